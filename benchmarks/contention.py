@@ -7,7 +7,7 @@ import statistics
 from collections.abc import Iterator
 
 from benchmarks.figure import Figure
-from tests.site.load import stored_clicks, vote_beside_heavy_work
+from tests.evalsite.server.load import stored_clicks, vote_beside_heavy_work
 from tests.stack import Stack
 
 HEADWORDS = 10_000

@@ -4,7 +4,8 @@ import random
 
 from django.db import connection, transaction
 
-from comparisons.method.tally import ROW, Click, tally
+from comparisons.method.pages.content import ROW
+from comparisons.method.statistics.tally import Click, tally
 from comparisons.models import Assignment, Comparison, now_ms
 from comparisons.services import evaluators, running
 from comparisons.services.saving import store

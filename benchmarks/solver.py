@@ -25,10 +25,10 @@ from sklearn.svm import SVC, LinearSVC
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from classifier_study.method import svm
-from classifier_study.method.features import build_features
-from classifier_study.method.folds import deal, deal_inner, hold_out
-from classifier_study.method.simulation import simulate_assessors
-from classifier_study.method.training import as_labels
+from classifier_study.method.classifiers.folds import deal, deal_inner, hold_out
+from classifier_study.method.classifiers.training import as_labels
+from classifier_study.method.experiments.simulation import simulate_assessors
+from classifier_study.method.features.tfidf import build_features
 
 STUDIES = Path(__file__).parents[2] / "shared" / "data" / "studies"
 PEER_TOLERANCE = 1e-3

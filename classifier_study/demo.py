@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from classifier_study import samples
 from classifier_study.method.settings import Settings
 from classifier_study.services import drafts, runs
-from evalsite.core.writing import write_table
+from evalsite.core.writing.tables import write_table
 
 
 def create_demo(owner: User) -> None:

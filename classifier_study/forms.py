@@ -6,11 +6,11 @@ from typing import Any
 from django import forms
 
 from classifier_study.method import cost
-from classifier_study.method.plan_records import Contents, Plan
+from classifier_study.method.design.plan_records import Contents, Plan
 from classifier_study.method.results import Report
 from classifier_study.method.settings import DESIGNS, NUMBERS, STEMMERS, UNJUDGED, Settings
-from classifier_study.method.wording import count
 from evalsite.core.errors import InputError
+from evalsite.core.wording import counted
 from evalsite.workspace.forms import FilesField
 
 MEANINGS = {"relevant": "Relevant", "irrelevant": "Irrelevant", "unjudged": "Not judged"}
@@ -43,7 +43,7 @@ class SetUpForm(forms.Form):
         self._add_assessors(saved)
         for place, label in enumerate(contents.labels):
             self.fields[f"label-{place}"] = forms.ChoiceField(
-                label=f"Label “{label.name}” ({count(label.judgments, 'judgment')})",
+                label=f"Label “{label.name}” ({counted(label.judgments, 'judgment')})",
                 choices={"": "Choose", **MEANINGS},
                 initial=plan.labels[label.name] if plan else label.meaning,
                 error_messages={"required": "Say what this label means."},
@@ -74,7 +74,7 @@ class SetUpForm(forms.Form):
         self.fields["authority"] = forms.TypedChoiceField(
             help_text="The assessor whose word counts. The others are the stand-ins.",
             choices={
-                place: f"{each.name} ({count(each.judgments, 'judgment')}, {count(each.topics, 'topic')})"
+                place: f"{each.name} ({counted(each.judgments, 'judgment')}, {counted(each.topics, 'topic')})"
                 for place, each in assessors.items()
             },
             coerce=int,

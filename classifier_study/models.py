@@ -4,7 +4,7 @@ from pathlib import Path
 import msgspec
 from django.db import models
 
-from classifier_study.method.plan_records import Contents, Plan
+from classifier_study.method.design.plan_records import Contents, Plan
 from classifier_study.method.results import Report, TopicResult
 from classifier_study.method.settings import Settings
 from evalsite.workspace.models import Upload, Work

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from evalsite.core.writing import Table
+from evalsite.core.writing.tables import Table
 
 AUTHORITY = "senior"
 DOCUMENTS = 240

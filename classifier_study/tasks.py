@@ -9,10 +9,11 @@ jobs.handler(runs.REPORT_TASK)(runs.run_report)
 
 def warm_up() -> None:
     """Pay for compiling, importing and loading fonts when the worker starts, not in the first study."""
-    from classifier_study.method import features, figures, storage, study, svm  # noqa: F401
-    from evalsite.core.figures import new_figure, render
+    from classifier_study.method import storage, study, svm  # noqa: F401
+    from classifier_study.method.features import tfidf
+    from evalsite.core.writing.figures import new_figure, render
 
     svm.warm_up()
-    features.english_stop_words()
+    tfidf.english_stop_words()
     with new_figure() as (figure, _):
         render(figure, "svg")

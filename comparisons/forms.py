@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.http import QueryDict
 
 from comparisons.method.output import Kind
-from comparisons.method.rules import DEFAULT_DEPTH, RANGES, Rules
+from comparisons.method.pages.rules import DEFAULT_DEPTH, RANGES, Rules
 from comparisons.models import MAX_EVALUATORS, Comparison, Output
 from comparisons.services import outputs
 from comparisons.services.drafts import NewOutput

@@ -9,9 +9,9 @@ from django.db import models
 from django.urls import reverse
 
 from comparisons.method.output import Kind
-from comparisons.method.page import PageContent
-from comparisons.method.preview import Preview
-from comparisons.method.rules import Rules
+from comparisons.method.pages.content import PageContent
+from comparisons.method.pages.preview import Preview
+from comparisons.method.pages.rules import Rules
 from comparisons.texts import languages
 from evalsite.workspace.models import Upload, Work, new_token
 

@@ -11,7 +11,7 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-from evalsite.secret import stored_secret
+from evalsite.core.private_files import stored_secret
 
 
 def _variable(name: str) -> str:
@@ -79,10 +79,3 @@ def data_folder(*, demo: bool) -> Path:
             f"The data folder {folder} cannot be used: {error.strerror}. Choose another with EVALSITE_DATA_DIR"
         ) from error
     return folder
-
-
-def private_file(path: Path) -> Path:
-    """SQLite would make it readable by all. Its journals take the mode of this file."""
-    if not path.exists():
-        path.touch(mode=0o600)
-    return path

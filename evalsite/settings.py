@@ -7,6 +7,7 @@ from typing import Any
 
 from evalsite import environment
 from evalsite.core import limits
+from evalsite.core.private_files import private_file
 
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 PACKAGE_DIR = Path(__file__).resolve().parent
@@ -38,11 +39,11 @@ SECURE_HSTS_SECONDS = 30 * 24 * 3600 if SECURE_SSL_REDIRECT else 0
 # These two would have us force https on every subdomain of a domain that we may only be a guest on.
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SECURE_REFERRER_POLICY = "strict-origin"
-CSRF_FAILURE_VIEW = "evalsite.failures.csrf_failure"
+CSRF_FAILURE_VIEW = "evalsite.server.failures.csrf_failure"
 
 _database: dict[str, Any] = (None if DEMO else environment.postgresql()) or {
     "ENGINE": "django.db.backends.sqlite3",
-    "NAME": environment.private_file(DATA_DIR / "evalsite.sqlite3"),
+    "NAME": private_file(DATA_DIR / "evalsite.sqlite3"),
     "OPTIONS": {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
         "transaction_mode": "IMMEDIATE",
@@ -74,11 +75,11 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "evalsite.middleware.CompressPages",
+    "evalsite.server.middleware.CompressPages",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "evalsite.api.gateway.gateway",
-    "evalsite.middleware.LimitBodies",
+    "evalsite.server.middleware.LimitBodies",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -151,7 +152,7 @@ CONTENT_SECURITY_POLICY = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"discreet": {"class": "evalsite.logs.Formatter"}},
+    "formatters": {"discreet": {"class": "evalsite.server.logs.Formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
@@ -162,7 +163,7 @@ LOGGING = {
 }
 
 DATA_UPLOAD_MAX_NUMBER_FILES = limits.ZIP_FILES
-FILE_UPLOAD_HANDLERS = ["evalsite.workspace.receiving.SpooledUploadHandler"]
+FILE_UPLOAD_HANDLERS = ["evalsite.workspace.uploads.receiving.SpooledUploadHandler"]
 
 USE_I18N = False
 TIME_ZONE = "UTC"

@@ -1,8 +1,8 @@
 from django.urls import include, path
 
-from evalsite import failures
 from evalsite.dashboard import dashboard
-from evalsite.health import healthz
+from evalsite.server import failures
+from evalsite.server.health import healthz
 
 urlpatterns = [
     path("", dashboard, name="dashboard"),

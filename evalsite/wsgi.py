@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
-from evalsite.proxy import at_public_url
+from evalsite.server.proxy import at_public_url
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evalsite.settings")
 

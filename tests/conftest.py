@@ -100,3 +100,17 @@ def researcher_tab(new_tab, live_server, signed_in):
     cookies = signed_in.cookies.values()
     tab.context.add_cookies([{"name": c.key, "value": c.value, "url": live_server.url} for c in cookies])
     return tab
+
+
+@pytest.fixture
+def api(researcher):
+    from tests.evalsite.api.calling import api_client
+
+    return api_client(researcher)
+
+
+@pytest.fixture
+def admin(django_user_model):
+    from tests.evalsite.api.calling import api_client
+
+    return api_client(django_user_model.objects.create_superuser("admin"))

@@ -77,7 +77,7 @@ class Stack:
 
     def python(self, code):
         """Run code with Django set up on this stack's data, and return what it prints."""
-        prepare = "from evalsite.workspace.schema import prepare_database; prepare_database()\n"
+        prepare = "from evalsite.workspace.database.schema import prepare_database; prepare_database()\n"
         return self.run("shell", "--no-imports", "-c", prepare + code).stdout.strip()
 
     def start(self, *arguments):

@@ -7,7 +7,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from classifier_study.method import cost
-from classifier_study.method.plan_records import Contents, Plan
+from classifier_study.method.design.plan_records import Contents, Plan
 from classifier_study.method.results import Opinion, Pair, Scores, Simulated
 from classifier_study.method.settings import DESIGNS, NUMBERS, STEMMERS, UNJUDGED, Settings
 from classifier_study.models import Study, TopicRun

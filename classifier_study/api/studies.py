@@ -24,8 +24,8 @@ from classifier_study.models import Study
 from classifier_study.services import drafts, outcomes, runs
 from classifier_study.views import downloads
 from evalsite.core.errors import InputError
-from evalsite.core.reading import ReadOptions
-from evalsite.core.writing import CONTENT_TYPES
+from evalsite.core.reading.options import ReadOptions
+from evalsite.core.writing.tables import CONTENT_TYPES
 from evalsite.workspace.api.fields import validated
 from evalsite.workspace.api.schema import download, json_schema, one_of
 from evalsite.workspace.api.uploads import ReadOptionsSerializer

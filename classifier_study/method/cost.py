@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from classifier_study.method.results import Report
-from classifier_study.method.wording import listing
 from evalsite.core.errors import InputError
+from evalsite.core.wording import listed
 
 ASSUMPTION = (
     "This assumes that the judged documents represent the collection. If they were pooled or picked as "
@@ -40,7 +40,7 @@ def compare_costs(
     authority = report.settings.authority
     assessors = [authority, *(stand_in.name for stand_in in report.stand_ins)]
     if set(label_prices) != set(assessors):
-        raise InputError(f"Give a price a label for each of {listing(assessors, 100)}, and for no one else.")
+        raise InputError(f"Give a price a label for each of {listed(assessors, 100)}, and for no one else.")
     if not all(math.isfinite(x) and 0 <= x <= HIGHEST_PRICE for x in (*label_prices.values(), review_price)):
         raise InputError(f"A price must be a number from 0 to {HIGHEST_PRICE:,}.")
     if not 1 <= collection_size <= LARGEST_COLLECTION:

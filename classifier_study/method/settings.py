@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import Stemmer
 
-from classifier_study.method.wording import by_name
 from evalsite.core import limits
 from evalsite.core.errors import InputError
+from evalsite.core.wording import by_name
 
 UNJUDGED = {
     "unknown": "Unknown: use only the documents that were judged",

@@ -8,8 +8,8 @@ import msgspec
 import numpy as np
 from scipy.sparse import csr_array, load_npz, save_npz
 
-from classifier_study.method.collection import Collection
-from classifier_study.method.rankings import Rankings
+from classifier_study.method.design.collection import Collection
+from classifier_study.method.experiments.rankings import Rankings
 
 Record = TypeVar("Record", Collection, Rankings)
 

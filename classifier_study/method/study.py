@@ -7,16 +7,16 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from scipy.sparse import csr_array
 
 from classifier_study.method import svm
-from classifier_study.method.collection import Collection, collect
-from classifier_study.method.features import build_features
-from classifier_study.method.judgments import Judgment
-from classifier_study.method.outcome import Outcome
-from classifier_study.method.plan import counted_documents, plan_study
-from classifier_study.method.plan_records import Plan
-from classifier_study.method.report import build_report
+from classifier_study.method.design.collection import Collection, collect
+from classifier_study.method.design.judgments import Judgment
+from classifier_study.method.design.plan import counted_documents, plan_study
+from classifier_study.method.design.plan_records import Plan
+from classifier_study.method.experiments.topic_run import run_topic
+from classifier_study.method.features.tfidf import build_features
+from classifier_study.method.report.building import build_report
+from classifier_study.method.report.outcome import Outcome
 from classifier_study.method.settings import Settings
-from classifier_study.method.topic_run import run_topic
-from evalsite.core.reading import Progress, no_progress
+from evalsite.core.reading.options import Progress, no_progress
 
 
 def run_study(

@@ -4,8 +4,8 @@ import hashlib
 import statistics
 
 from classifier_study.readers.labels import is_usual_label, normalise_label
-from evalsite.core.grid import Batch, Grid, Roles
-from evalsite.core.header import Names, header_keys, mostly_numbers
+from evalsite.core.reading.grid import Batch, Grid, Roles
+from evalsite.core.reading.header import Names, header_keys, mostly_numbers
 
 DOCUMENT_ROLES = {"doc_id": "Document id", "title": "Title", "text": "Text"}
 JUDGMENT_ROLES = {

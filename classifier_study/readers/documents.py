@@ -8,12 +8,12 @@ from pathlib import Path
 from classifier_study.readers.columns import DOCUMENT_ROLES, NAMES, document_ids, is_prose, named_roles
 from classifier_study.readers.records import json_grid
 from classifier_study.readers.trec import trec_grid
-from evalsite.core.delimited import find_delimiter
 from evalsite.core.errors import InputError
-from evalsite.core.grid import Grid, Roles
-from evalsite.core.reading import Progress, ReadOptions, ReadReport, no_progress
-from evalsite.core.signatures import looks_like_qrels, looks_like_trec
-from evalsite.core.upload import File, Upload, open_upload
+from evalsite.core.reading.delimited import find_delimiter
+from evalsite.core.reading.file_set import File, FileSet, open_file_set
+from evalsite.core.reading.grid import Grid, Roles
+from evalsite.core.reading.options import Progress, ReadOptions, ReadReport, no_progress
+from evalsite.core.reading.signatures import looks_like_qrels, looks_like_trec
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _ID_THEN_TEXT = re.compile(r"[^\t ]{0,200}[^\s.):]\t")
@@ -27,61 +27,61 @@ def read_documents(
     keep: Container[str] | None = None,
 ) -> tuple[dict[str, str], ReadReport]:
     """Text by id. Files are streamed, so with `keep` memory holds only the documents named in it."""
-    with open_upload(paths, options, progress) as upload:
-        collection = _Collection(upload, keep)
-        for file in upload.files():
-            for grid, roles in _tables(upload, file):
+    with open_file_set(paths, options, progress) as file_set:
+        collection = _Collection(file_set, keep)
+        for file in file_set.files():
+            for grid, roles in _tables(file_set, file):
                 collection.add(grid, roles)
-        return collection.texts(), upload.report
+        return collection.texts(), file_set.report
 
 
-def _tables(upload: Upload, file: File) -> Iterator[tuple[Grid, Roles]]:
+def _tables(file_set: FileSet, file: File) -> Iterator[tuple[Grid, Roles]]:
     if file.syntax in ("markup", "text") and looks_like_trec(file.head):
-        upload.found("TREC SGML")
+        file_set.found("TREC SGML")
         yield trec_grid(file), _PLAIN
-    elif file.syntax == "text" and looks_like_qrels(file.head) and not upload.options.columns:
-        if not upload.several:
+    elif file.syntax == "text" and looks_like_qrels(file.head) and not file_set.options.columns:
+        if not file_set.several:
             raise InputError(
                 f"{file.name} looks like judgments (TREC qrels), not documents. Choose another file."
             )
-        upload.skip_file(file.name, "it looks like judgments")
-    elif _is_one_document(upload, file):
-        upload.found("Text files named by id")
+        file_set.skip_file(file.name, "it looks like judgments")
+    elif _is_one_document(file_set, file):
+        file_set.found("Text files named by id")
         yield Grid(file.name, iter([(1, [file.stem, "".join(file.blocks())])])), _PLAIN
     elif file.syntax == "markup":
         raise InputError(
             f"{file.name} is XML or HTML, but has no <DOC> and <DOCNO>. Save the texts as a table."
         )
-    elif file.syntax == "text" and _is_id_then_text(file) and not upload.options.columns:
-        upload.found("Id, tab, text")
+    elif file.syntax == "text" and _is_id_then_text(file) and not file_set.options.columns:
+        file_set.found("Id, tab, text")
         grid = Grid(file.name, ((number, line.split("\t", 1)) for number, line in enumerate(file.lines(), 1)))
-        upload.preview(grid, _PLAIN)
+        file_set.preview(grid, _PLAIN)
         yield grid, _PLAIN
     else:
-        yield from _general_tables(upload, file)
+        yield from _general_tables(file_set, file)
 
 
-def _general_tables(upload: Upload, file: File) -> Iterator[tuple[Grid, Roles]]:
+def _general_tables(file_set: FileSet, file: File) -> Iterator[tuple[Grid, Roles]]:
     is_json = file.syntax in ("json", "json lines")
     tables = (
-        [json_grid(upload, file, labels=False)]
+        [json_grid(file_set, file, labels=False)]
         if is_json
-        else ((g, "Table") for g in upload.grids(file, NAMES))
+        else ((g, "Table") for g in file_set.grids(file, NAMES))
     )
     for grid, format in tables:
-        upload.take_header(grid, NAMES)
-        if upload.passes_over(grid):
+        file_set.take_header(grid, NAMES)
+        if file_set.passes_over(grid):
             continue
-        roles = upload.given_roles(grid, DOCUMENT_ROLES) or _guess_roles(grid)
+        roles = file_set.given_roles(grid, DOCUMENT_ROLES) or _guess_roles(grid)
         if roles.keys() & {"text", "title"}:
-            upload.found(format)
-            upload.preview(grid, roles)
+            file_set.found(format)
+            file_set.preview(grid, roles)
             yield grid, roles
-        elif grid.sheet or (upload.several and grid.header):
-            upload.skip_file(grid.name, "it has no column of text")
+        elif grid.sheet or (file_set.several and grid.header):
+            file_set.skip_file(grid.name, "it has no column of text")
         else:
             looks = " It looks like judgments." if named_roles(grid).keys() & {"label", "assessor"} else ""
-            raise upload.unsure(
+            raise file_set.unsure(
                 grid, roles, f"it is not clear which column holds the text.{looks} Say what each is."
             )
 
@@ -119,15 +119,15 @@ def _is_id_then_text(file: File) -> bool:
     return not all(line.partition("\t")[2].startswith('"') for line in lines)
 
 
-def _is_one_document(upload: Upload, file: File) -> bool:
+def _is_one_document(file_set: FileSet, file: File) -> bool:
     if file.syntax == "workbook" or file.suffix in (*_TABLE_SUFFIXES, ".json", ".jsonl", ".ndjson", ".xml"):
         return False
     if file.syntax != "text":
-        return file.syntax != "json lines" and upload.several and file.suffix == ".txt"
-    if upload.options.columns or _has_header(file):
+        return file.syntax != "json lines" and file_set.several and file.suffix == ".txt"
+    if file_set.options.columns or _has_header(file):
         return False
     lines = _head_lines(file)
-    if upload.several:
+    if file_set.several:
         return len(lines) < 2 or not all(map(_ID_THEN_TEXT.match, lines[: max(2, len(lines) - 1)]))
     # Alone, a file is far likelier to be a whole collection.
     mark = find_delimiter(file.head, NAMES)
@@ -136,8 +136,8 @@ def _is_one_document(upload: Upload, file: File) -> bool:
 
 
 class _Collection:
-    def __init__(self, upload: Upload, keep: Container[str] | None) -> None:
-        self.upload, self.keep = upload, keep
+    def __init__(self, file_set: FileSet, keep: Container[str] | None) -> None:
+        self.file_set, self.keep = file_set, keep
         self.found: dict[str, str] = {}
         self.conflicts: dict[str, None] = {}
         self.unwanted: tuple[str, str] | None = None
@@ -156,14 +156,14 @@ class _Collection:
 
     def _add(self, grid: Grid, line: int, doc_id: str, text: str) -> None:
         if not text:
-            self.upload.skip(
+            self.file_set.skip(
                 grid, line, f"document {doc_id[:60]} has no text" if doc_id else "there is no text"
             )
         elif not doc_id:
-            self.upload.skip(grid, line, "there is no document id")
+            self.file_set.skip(grid, line, "there is no document id")
         elif self.found.setdefault(doc_id, text) != text and self.found[doc_id].split() != text.split():
             self.conflicts[doc_id] = None
-            self.upload.skip(
+            self.file_set.skip(
                 grid, line, f"document {doc_id[:60]} came earlier with another text; both are left out"
             )
 
@@ -171,7 +171,7 @@ class _Collection:
         for doc_id in self.conflicts:
             del self.found[doc_id]
         if self.conflicts:
-            self.upload.note(
+            self.file_set.note(
                 f"Ids that are given to different texts are left out: {len(self.conflicts):,}, "
                 f"such as {next(iter(self.conflicts))[:60]}. Give each document its own id to use them."
             )
@@ -182,5 +182,5 @@ class _Collection:
                 "check that the judgments use the same."
             )
         if not self.found:
-            raise self.upload.nothing_found("documents")
+            raise self.file_set.nothing_found("documents")
         return self.found

@@ -3,36 +3,38 @@
 from collections import Counter
 from functools import lru_cache
 
-from classifier_study.method.judgments import Judgment
+from classifier_study.method.design.judgments import Judgment
 from classifier_study.readers.labels import LABEL_CHARACTERS, normalise_label
 from classifier_study.readers.origins import ONLY_TOPIC, Origins
 from evalsite.core import limits
 from evalsite.core.errors import InputError
-from evalsite.core.grid import Grid
-from evalsite.core.reading import Question
-from evalsite.core.upload import Upload
+from evalsite.core.reading.file_set import FileSet
+from evalsite.core.reading.grid import Grid
+from evalsite.core.reading.options import Question
 
 
 class _Spellings(dict[str, str]):
     """Names that differ only in case or spacing, under the spelling that came first."""
 
-    def __init__(self, upload: Upload, what: str) -> None:
-        self.upload, self.what = upload, what
+    def __init__(self, file_set: FileSet, what: str) -> None:
+        self.file_set, self.what = file_set, what
         self.first: dict[str, str] = {}
 
     def __missing__(self, name: str) -> str:
         self[name] = self.first.setdefault(" ".join(name.casefold().split()), name)
         if self[name] != name:
-            self.upload.note(f"The {self.what} “{name[:60]}” is read as “{self[name][:60]}”.", once=self.what)
+            self.file_set.note(
+                f"The {self.what} “{name[:60]}” is read as “{self[name][:60]}”.", once=self.what
+            )
         return self[name]
 
 
 class JudgmentSet:
-    def __init__(self, upload: Upload) -> None:
-        self.upload, self.origins = upload, Origins(upload)
+    def __init__(self, file_set: FileSet) -> None:
+        self.file_set, self.origins = file_set, Origins(file_set)
         self._labels: dict[tuple[str, str, str], str] = {}
         self._conflicts: dict[tuple[str, str, str], None] = {}
-        self._topics, self._assessors = _Spellings(upload, "topic"), _Spellings(upload, "assessor")
+        self._topics, self._assessors = _Spellings(file_set, "topic"), _Spellings(file_set, "assessor")
         self._documents: dict[str, dict[str, str]] = {}
         self._repeats, self._first_conflict = 0, ""
         self._normalise = lru_cache(maxsize=1024)(normalise_label)
@@ -41,7 +43,7 @@ class JudgmentSet:
         label = self._normalise(written)
         if not (topic and doc_id and assessor and label):
             parts = {"document id": doc_id, "label": label, "topic": topic, "assessor": assessor}
-            self.upload.skip(
+            self.file_set.skip(
                 grid, line, f"there is no {next(name for name, part in parts.items() if not part)}"
             )
             return
@@ -62,7 +64,7 @@ class JudgmentSet:
             self._conflicts[key] = None
             reason = f"{assessor} gave document {doc_id} both {earlier} and {label} in topic {topic}"
             self._first_conflict = self._first_conflict or str(grid.error(line, reason[:300]))
-            self.upload.skip(grid, line, f"{reason[:300]}; both are left out")
+            self.file_set.skip(grid, line, f"{reason[:300]}; both are left out")
 
     def _limit_passed(self, topic: str, label: str) -> str:
         if len(label) > LABEL_CHARACTERS:
@@ -77,7 +79,7 @@ class JudgmentSet:
         if self._conflicts:
             self._report_conflicts()
         if not self._labels:
-            raise self.upload.nothing_found("judgments")
+            raise self.file_set.nothing_found("judgments")
         return [Judgment(*key, label) for key, label in self._labels.items() if key not in self._conflicts]
 
     def _report_conflicts(self) -> None:
@@ -87,7 +89,7 @@ class JudgmentSet:
                 f"Many judgments are repeated, and {count:,} of {len(self._labels):,} conflict. If a column tells "
                 "the topics or the assessors apart, say which. If not, may the conflicting ones be left out?"
             )
-            self.upload.ask(
+            self.file_set.ask(
                 self._first_conflict, Question("conflicts", text, {"leave-out": "Leave them out"})
             )
         if count == len(self._labels):
@@ -96,7 +98,7 @@ class JudgmentSet:
             )
         by_assessor = Counter(assessor for _, _, assessor in self._conflicts)
         counts = ", ".join(f"{assessor} {number:,}" for assessor, number in by_assessor.most_common(5))
-        self.upload.note(
+        self.file_set.note(
             f"Where an assessor gave one document conflicting labels, it counts as not judged by them: "
             f"{counts}. The skipped rows list each one."
         )

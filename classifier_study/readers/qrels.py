@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from classifier_study.readers.columns import NAMES
 from classifier_study.readers.judgment_set import JudgmentSet
-from evalsite.core.grid import Grid, Row
 from evalsite.core.numerals import is_number, parse_number
-from evalsite.core.reading import Question
-from evalsite.core.upload import Upload
+from evalsite.core.reading.file_set import FileSet
+from evalsite.core.reading.grid import Grid, Row
+from evalsite.core.reading.options import Question
 
 ROLES = {"topic": 0, "doc_id": 2, "label": 3}
 SECOND_COLUMN = Question(
@@ -47,18 +47,18 @@ def is_qrels(grid: Grid) -> bool:
     return len(seconds) <= len(thirds) and (grid.delimiter == "" or len(thirds) > 10)
 
 
-def add_qrels(upload: Upload, grid: Grid, assessor: str, judgments: JudgmentSet) -> None:
-    upload.found("TREC qrels")
-    upload.preview(grid, ROLES)
+def add_qrels(file_set: FileSet, grid: Grid, assessor: str, judgments: JudgmentSet) -> None:
+    file_set.found("TREC qrels")
+    file_set.preview(grid, ROLES)
     rows = list(_complete_rows(grid))
     by_judge = False
     if _second_column_separates(rows):
-        by_judge = upload.ask(grid.name, SECOND_COLUMN) == "judge"
-        rows = rows if by_judge else _latest(upload, grid, rows)
+        by_judge = file_set.ask(grid.name, SECOND_COLUMN) == "judge"
+        rows = rows if by_judge else _latest(file_set, grid, rows)
     for line, (topic, second, doc_id, grade) in rows:
         judgments.add(grid, line, topic, doc_id, second if by_judge else assessor, grade)
     if any(cells[3].startswith("-") for _, cells in rows):
-        upload.note("Some grades are negative. In qrels, -1 has meant “not judged” and -2 “junk”.")
+        file_set.note("Some grades are negative. In qrels, -1 has meant “not judged” and -2 “junk”.")
 
 
 def _complete_rows(grid: Grid) -> Iterator[Row]:
@@ -82,7 +82,7 @@ def _second_column_separates(rows: list[Row]) -> bool:
     return any(seen.setdefault((topic, doc_id), second) != second for _, (topic, second, doc_id, _) in rows)
 
 
-def _latest(upload: Upload, grid: Grid, rows: list[Row]) -> list[Row]:
+def _latest(file_set: FileSet, grid: Grid, rows: list[Row]) -> list[Row]:
     def order(round: str) -> tuple[float, int, str]:
         return parse_number(round) or 0, len(round), round
 
@@ -91,5 +91,5 @@ def _latest(upload: Upload, grid: Grid, rows: list[Row]) -> list[Row]:
         last[topic, doc_id] = max(last.get((topic, doc_id), round), round, key=order)
     for line, (topic, round, doc_id, _) in rows:
         if round != last[topic, doc_id]:
-            upload.skip(grid, line, f"document {doc_id[:60]} was judged again in a later round")
+            file_set.skip(grid, line, f"document {doc_id[:60]} was judged again in a later round")
     return [(line, cells) for line, cells in rows if cells[1] == last[cells[0], cells[2]]]

@@ -4,9 +4,9 @@ import re
 
 from classifier_study.readers.columns import document_ids
 from classifier_study.readers.judgment_set import JudgmentSet
-from evalsite.core.grid import Grid, Roles
-from evalsite.core.header import header_keys
-from evalsite.core.upload import Upload
+from evalsite.core.reading.file_set import FileSet
+from evalsite.core.reading.grid import Grid, Roles
+from evalsite.core.reading.header import header_keys
 
 _MARK = "RAYYAN-INCLUSION:"
 _DECISION = re.compile(r'"([^"]{1,200})"\s*=>\s*"([^"]{1,100})"')
@@ -22,13 +22,13 @@ def decisions_column(grid: Grid) -> int | None:
     return keys.index("notes") if unscreened_top else None
 
 
-def add_rayyan(upload: Upload, grid: Grid, roles: Roles, topic: str, judgments: JudgmentSet) -> None:
-    upload.found("Rayyan")
-    upload.preview(grid, roles)
+def add_rayyan(file_set: FileSet, grid: Grid, roles: Roles, topic: str, judgments: JudgmentSet) -> None:
+    file_set.found("Rayyan")
+    file_set.preview(grid, roles)
     for batch in grid.batches(roles):
         for line, doc_id, notes in zip(batch.lines, document_ids(batch), batch.columns["label"], strict=True):
             decisions = _DECISION.findall(notes.partition(_MARK)[2].partition("}")[0])
             if not decisions:
-                upload.skip(grid, line, "nobody has screened it")
+                file_set.skip(grid, line, "nobody has screened it")
             for reviewer, decision in decisions:
                 judgments.add(grid, line, topic, doc_id, reviewer.strip(), decision.strip())

@@ -5,14 +5,14 @@ from itertools import chain
 from typing import Any
 
 from classifier_study.readers.columns import NAMES
-from evalsite.core.grid import Grid
-from evalsite.core.json_values import Record, by_rows, cell, objects
-from evalsite.core.upload import File, Upload
+from evalsite.core.reading.file_set import File, FileSet
+from evalsite.core.reading.grid import Grid
+from evalsite.core.reading.json_values import Record, by_rows, cell, objects
 
 _LABEL_LISTS = ("label", "labels", "cats")
 
 
-def json_grid(upload: Upload, file: File, *, labels: bool) -> tuple[Grid, str]:
+def json_grid(file_set: FileSet, file: File, *, labels: bool) -> tuple[Grid, str]:
     """The table and the name of its format. With `labels`, it has a row for each label, not each document."""
     records = (
         file.json_lines()
@@ -25,11 +25,11 @@ def json_grid(upload: Upload, file: File, *, labels: bool) -> tuple[Grid, str]:
         format = "Label Studio"
         tasks = ((number, task) for number, task in records if isinstance(task, dict))
         records = (
-            _annotations(upload, file, list(tasks)) if labels else ((n, _data(task)) for n, task in tasks)
+            _annotations(file_set, file, list(tasks)) if labels else ((n, _data(task)) for n, task in tasks)
         )
     elif isinstance(value, dict) and any(isinstance(value.get(key), list) for key in _LABEL_LISTS):
         format, records = "doccano", _doccano(records, labels=labels)
-    return upload.records_grid(file, records, whole=labels), format
+    return file_set.records_grid(file, records, whole=labels), format
 
 
 def _listed(value: Any, *, labels: bool) -> Iterable[Any]:
@@ -71,7 +71,7 @@ def _data(task: dict[str, Any]) -> dict[str, Any]:
     return {"id": task.get("id"), **fields}
 
 
-def _annotations(upload: Upload, file: File, tasks: list[Record]) -> Iterator[Record]:
+def _annotations(file_set: FileSet, file: File, tasks: list[Record]) -> Iterator[Record]:
     """If the form asked several questions, each is a topic."""
     rows = []
     for number, task in tasks:
@@ -80,7 +80,7 @@ def _annotations(upload: Upload, file: File, tasks: list[Record]) -> Iterator[Re
         for annotation in annotations:
             answers = [] if annotation.get("was_cancelled") else list(_answers(annotation))
             if not answers:
-                upload.skip_line(
+                file_set.skip_line(
                     file.name, number, f"task {cell(task.get('id'))} was skipped by an annotator"
                 )
             assessor = _annotator(annotation.get("completed_by")) or "/".join(file.path)
@@ -89,7 +89,7 @@ def _annotations(upload: Upload, file: File, tasks: list[Record]) -> Iterator[Re
                 for question, label in answers
             ]
         if not annotations:
-            upload.skip_line(file.name, number, f"task {cell(task.get('id'))} has no annotation")
+            file_set.skip_line(file.name, number, f"task {cell(task.get('id'))} has no annotation")
     several = len({question for _, question, _ in rows}) > 1
     for number, question, row in rows:
         if several:

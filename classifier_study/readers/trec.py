@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Iterator
 
-from evalsite.core.decoding import LINE_CHARACTERS
 from evalsite.core.errors import InputError
-from evalsite.core.grid import Grid, Row
-from evalsite.core.upload import File
+from evalsite.core.reading.decoding import LINE_CHARACTERS
+from evalsite.core.reading.file_set import File
+from evalsite.core.reading.grid import Grid, Row
 
 _START = re.compile(r"<DOC(\s[^<>]*)?>", re.IGNORECASE)
 _END = re.compile(r"</DOC\s*>", re.IGNORECASE)

@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from classifier_study.readers.columns import NAMES, document_ids
 from classifier_study.readers.judgment_set import JudgmentSet
 from classifier_study.readers.labels import is_usual_label, normalise_label
-from evalsite.core.grid import Grid, Roles
-from evalsite.core.header import header_keys
 from evalsite.core.numerals import is_number
-from evalsite.core.reading import Question
-from evalsite.core.upload import Upload
+from evalsite.core.reading.file_set import FileSet
+from evalsite.core.reading.grid import Grid, Roles
+from evalsite.core.reading.header import header_keys
+from evalsite.core.reading.options import Question
 
 BLANK = Question(
     "blank",
@@ -90,23 +90,23 @@ def _label_counts(grid: Grid, column: int) -> Counter[str]:
     return counts
 
 
-def add_wide(upload: Upload, grid: Grid, roles: Roles, topic: str, judgments: JudgmentSet) -> bool:
+def add_wide(file_set: FileSet, grid: Grid, roles: Roles, topic: str, judgments: JudgmentSet) -> bool:
     """False if no column holds labels."""
     # Assessors who split the work may have no label near the top.
     grid.top += [(line, list(map(str.strip, cells))) for line, cells in grid.rest]
     while "doc_id" in roles and grid.top and _is_total(grid.top[-1][1], roles["doc_id"]):
-        upload.skip(grid, grid.top.pop()[0], "the total of the rows above")
+        file_set.skip(grid, grid.top.pop()[0], "the total of the rows above")
     columns = assessor_columns(grid, roles.values())
     if not columns:
         return False
     names = [" ".join(grid.header[column].split()) for column in columns]
     if repeated := [name for name, count in Counter(map(str.casefold, names)).items() if count > 1]:
-        raise upload.unsure(
+        raise file_set.unsure(
             grid, roles, f"two columns are headed “{repeated[0]}”. Give each assessor's its own name."
         )
-    upload.found("Table with a column for each assessor")
-    upload.preview(grid, roles)
-    _note_unused(upload, grid, {*roles.values(), *columns})
+    file_set.found("Table with a column for each assessor")
+    file_set.preview(grid, roles)
+    _note_unused(file_set, grid, {*roles.values(), *columns})
     graded = all(map(is_number, (label for column in columns for label in _label_counts(grid, column))))
     for batch in grid.batches({**roles, **{str(column): column for column in columns}}):
         topics = batch.columns.get("topic") or [topic] * len(batch.lines)
@@ -115,10 +115,10 @@ def add_wide(upload: Upload, grid: Grid, roles: Roles, topic: str, judgments: Ju
             batch.lines, topics, document_ids(batch), labels, strict=True
         ):
             if not doc_id:
-                upload.skip(grid, line, "there is no document id")
+                file_set.skip(grid, line, "there is no document id")
                 continue
             for name, label in zip(names, row, strict=True):
-                if not label and upload.ask(grid.name, BLANK) == "no":
+                if not label and file_set.ask(grid.name, BLANK) == "no":
                     label = "0" if graded else "no"
                 if label:
                     judgments.add(grid, line, row_topic, doc_id, name, label)
@@ -129,7 +129,7 @@ def _is_total(cells: list[str], ids: int) -> bool:
     return "".join(cells[ids:][:1]).lower().rstrip(":") in _TOTALS
 
 
-def _note_unused(upload: Upload, grid: Grid, used: set[int]) -> None:
+def _note_unused(file_set: FileSet, grid: Grid, used: set[int]) -> None:
     unused = [cell[:40] for column, cell in enumerate(grid.header) if cell and column not in used]
     if unused:
-        upload.note(f"These columns are not read as assessors: {', '.join(unused[:20])}.", once="unused")
+        file_set.note(f"These columns are not read as assessors: {', '.join(unused[:20])}.", once="unused")

@@ -18,7 +18,7 @@ from evalsite.workspace.models import Job, new_token
 from evalsite.workspace.store import remove_folder, write_file
 
 if TYPE_CHECKING:
-    from classifier_study.method.collection import Collection
+    from classifier_study.method.design.collection import Collection
 
 READ_TASK = "classifier_study.read"
 
@@ -46,7 +46,7 @@ def run_read(job: Job) -> None:
     )
     collection, dataset.reading, problem = None, new_token(), ""
     if documents is not None and judgments is not None:
-        from classifier_study.method.collection import collect
+        from classifier_study.method.design.collection import collect
 
         try:
             collection = collect(documents, judgments)
@@ -66,7 +66,8 @@ def run_read(job: Job) -> None:
 
 
 def _store(dataset: Dataset, collection: "Collection", documents: dict[str, str]) -> None:
-    from classifier_study.method import plan, storage
+    from classifier_study.method import storage
+    from classifier_study.method.design import plan
 
     lines = [msgspec.json.encode(documents[doc_id]) + b"\n" for doc_id in collection.doc_ids]
     write_file(dataset.folder / "texts.jsonl", b"".join(lines))
@@ -88,7 +89,8 @@ def load_collection(dataset: Dataset) -> "Collection":
 @lru_cache(maxsize=1)
 def _collection_in(folder: Path) -> "Collection":
     """Kept between a study's topics. A reading's folder never changes."""
-    from classifier_study.method import collection, storage
+    from classifier_study.method import storage
+    from classifier_study.method.design import collection
 
     return storage.unpack((folder / "collection.npz").read_bytes(), collection.Collection)
 

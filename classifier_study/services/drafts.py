@@ -7,13 +7,13 @@ import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from classifier_study.method.plan_records import Plan
+from classifier_study.method.design.plan_records import Plan
 from classifier_study.method.settings import Settings
 from classifier_study.models import Dataset, Study
 from classifier_study.services import datasets
 from classifier_study.services.status import status
 from evalsite.core.errors import InputError
-from evalsite.core.reading import ReadOptions
+from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace import jobs, uploads
 from evalsite.workspace.models import Upload
 from evalsite.workspace.store import remove_folder
@@ -105,7 +105,7 @@ def correct(study: Study, role: str, options: ReadOptions) -> None:
 
 def set_up(study: Study, settings: Settings) -> Plan:
     """Keep the settings, and say which topics qualify under them."""
-    from classifier_study.method.plan import plan_study
+    from classifier_study.method.design.plan import plan_study
 
     dataset = study.dataset
     if not dataset.reading:

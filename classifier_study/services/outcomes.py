@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from classifier_study.method.outcome import Outcome
+from classifier_study.method.report.outcome import Outcome
 from classifier_study.method.results import Dispute, TopicResult
 from classifier_study.models import Study, TopicRun
 from classifier_study.services import datasets
 
 if TYPE_CHECKING:
-    from classifier_study.method.rankings import Rankings
+    from classifier_study.method.experiments.rankings import Rankings
 
 
 def results(study: Study) -> list[TopicResult]:
@@ -31,7 +31,8 @@ def figure(study: Study, key: str, format: str) -> bytes:
 
 
 def _rankings(run: TopicRun) -> "Rankings":
-    from classifier_study.method import rankings, storage
+    from classifier_study.method import storage
+    from classifier_study.method.experiments import rankings
 
     return storage.unpack(bytes(run.rankings), rankings.Rankings)
 
@@ -40,7 +41,7 @@ class Disputes:
     """A topic's disputed documents, as a list for a paginator: only the slice asked for is fetched."""
 
     def __init__(self, run: TopicRun) -> None:
-        from classifier_study.method.disputes import disputed_columns
+        from classifier_study.method.experiments.disputes import disputed_columns
 
         self.run, self.rankings = run, _rankings(run)
         self.columns = disputed_columns(self.rankings)
@@ -49,7 +50,7 @@ class Disputes:
         return len(self.columns)
 
     def __getitem__(self, part: slice) -> list[Dispute]:
-        from classifier_study.method.disputes import describe_disputes
+        from classifier_study.method.experiments.disputes import describe_disputes
 
         dataset, columns = self.run.study.dataset, self.columns[part]
         texts = datasets.texts(dataset, self.rankings.documents[columns].tolist())

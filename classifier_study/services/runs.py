@@ -8,7 +8,7 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
-from classifier_study.method.plan_records import Plan
+from classifier_study.method.design.plan_records import Plan
 from classifier_study.method.settings import Settings
 from classifier_study.models import Figure, Study, TopicRun
 from classifier_study.services import datasets, drafts, outcomes
@@ -89,8 +89,8 @@ def run_features(job: Job) -> None:
 
 
 def run_one_topic(job: Job) -> None:
+    from classifier_study.method.experiments.topic_run import run_topic
     from classifier_study.method.storage import pack
-    from classifier_study.method.topic_run import run_topic
 
     lean = Study.objects.select_related("dataset__documents").defer("stored_plan", "dataset__stored_contents")
     study = lean.get(pk=job.work_id)
@@ -112,8 +112,8 @@ def run_one_topic(job: Job) -> None:
 
 
 def run_report(job: Job) -> None:
-    from classifier_study.method.outcome import Outcome
-    from classifier_study.method.report import build_report
+    from classifier_study.method.report.building import build_report
+    from classifier_study.method.report.outcome import Outcome
 
     study = Study.objects.get(pk=job.work_id)
     plan, results = _plan(study), outcomes.results(study)

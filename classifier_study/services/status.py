@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 from django.db.models import Count, Max, Min
 from django.utils import timezone
 
-from classifier_study.method.wording import count
 from classifier_study.models import Study
+from evalsite.core.wording import counted
 from evalsite.workspace.models import Job
 
 TOPIC_TASK = "classifier_study.topic"
@@ -44,14 +44,14 @@ class Status:
         if self.state == "reading" and self.waiting:
             return "The files are waiting for a worker"
         if self.state != "running":
-            return count(self.topics, "topic") if self.topics else ""
-        done = f"{self.topics_done:,} of {count(self.topics, 'topic')} done"
+            return counted(self.topics, "topic") if self.topics else ""
+        done = f"{self.topics_done:,} of {counted(self.topics, 'topic')} done"
         if self.waiting:
             return f"{done}, waiting for a worker to take it up"
         if not self.seconds_left:
             return done
         minutes = round(self.seconds_left / 60)
-        left = count(minutes, "minute") if minutes > 1 else count(self.seconds_left, "second")
+        left = counted(minutes, "minute") if minutes > 1 else counted(self.seconds_left, "second")
         return f"{done}, about {left} left"
 
 

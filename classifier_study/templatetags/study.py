@@ -2,8 +2,8 @@
 
 from django import template
 
-from classifier_study.method import wording
 from classifier_study.method.results import METRICS
+from evalsite.core import wording
 
 register = template.Library()
 register.filter("p_value", wording.p_value)

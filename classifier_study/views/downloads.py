@@ -5,7 +5,7 @@ from django.http import Http404, StreamingHttpResponse
 from classifier_study.method.results import FIGURE_FORMATS, TABLES
 from classifier_study.models import Study
 from classifier_study.services import outcomes
-from evalsite.core.writing import write_zip
+from evalsite.core.writing.tables import write_zip
 from evalsite.workspace import uploads
 from evalsite.workspace.downloads import attachment, table_attachment
 

@@ -16,7 +16,7 @@ from classifier_study.models import Study
 from classifier_study.services import outcomes
 from classifier_study.services.status import status
 from classifier_study.views import downloads
-from evalsite.core.writing import CONTENT_TYPES
+from evalsite.core.writing.tables import CONTENT_TYPES
 from evalsite.workspace import access, jobs
 from evalsite.workspace.forms import errors_on
 

@@ -19,11 +19,11 @@ from comparisons.api.serializers import (
     SystemNameSerializer,
 )
 from comparisons.method.output import Kind
-from comparisons.method.rules import Rules
+from comparisons.method.pages.rules import Rules
 from comparisons.models import Comparison, Output
 from comparisons.services import drafts, outputs, running
 from evalsite.core.errors import InputError
-from evalsite.core.reading import ReadOptions
+from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace import uploads
 from evalsite.workspace.api.fields import validated
 from evalsite.workspace.api.schema import download, one_of

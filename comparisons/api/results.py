@@ -10,16 +10,16 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from comparisons.method.result import Result
+from comparisons.method.statistics.result import Result
 from comparisons.models import Comparison
-from comparisons.results import services
-from comparisons.results.overlay import Ballot, Side, overlay
+from comparisons.reports import downloads
+from comparisons.reports.overlay import Ballot, Side, overlay
 from evalsite.workspace.api.fields import DataclassSerializer, Typed
 from evalsite.workspace.api.schema import download, one_of
 from evalsite.workspace.api.views import IsAdmin, Resource
 from evalsite.workspace.downloads import attachment, table_attachment
 
-DOWNLOADS = "\n".join(f"- `{name}`: {', '.join(formats)}" for name, formats in services.DOWNLOADS.items())
+DOWNLOADS = "\n".join(f"- `{name}`: {', '.join(formats)}" for name, formats in downloads.DOWNLOADS.items())
 
 
 class ResultSerializer(DataclassSerializer):
@@ -56,7 +56,7 @@ class ResultViewSet(Resource):
     @action(detail=True)
     def result(self, request: Request, pk: int) -> Response:
         """Read the verdict, the sums, the interval, and how solid they are."""
-        return self.respond(ResultSerializer, services.result(self.readable(Comparison)))
+        return self.respond(ResultSerializer, downloads.result(self.readable(Comparison)))
 
     @extend_schema(responses=VotedPageSerializer)
     @action(detail=True, url_path="pages/<int:number>")
@@ -71,22 +71,23 @@ class ResultViewSet(Resource):
 
     @extend_schema(
         description=f"These are the names and their formats:\n\n{DOWNLOADS}",
-        parameters=[one_of("name", services.DOWNLOADS), one_of("extension", services.FORMATS)],
-        responses=download(*services.FORMATS),
+        parameters=[one_of("name", downloads.DOWNLOADS), one_of("extension", downloads.FORMATS)],
+        responses=download(*downloads.FORMATS),
     )
     @action(detail=True, url_path="downloads/<slug:name>.<slug:extension>")
     def export(self, request: Request, pk: int, name: str, extension: str) -> StreamingHttpResponse:
         """Download a table, a figure, the report or the archive."""
         comparison = self.readable(Comparison)
-        if name not in services.DOWNLOADS:
+        if name not in downloads.DOWNLOADS:
             raise Http404
-        found = services.download(comparison, name, extension)
+        found = downloads.download(comparison, name, extension)
         return attachment(found.chunks, found.name, found.format)
 
     @extend_schema(
-        parameters=[one_of("extension", services.TABLE_FORMATS)], responses=download(*services.TABLE_FORMATS)
+        parameters=[one_of("extension", downloads.TABLE_FORMATS)],
+        responses=download(*downloads.TABLE_FORMATS),
     )
     @action(detail=False, url_path="tallies.<slug:extension>", permission_classes=[IsAdmin])
     def tallies(self, request: Request, extension: str) -> StreamingHttpResponse:
         """Download the tally of everyone's comparisons, a row each (admins only)."""
-        return table_attachment(services.all_tallies(), "evalsite", extension)
+        return table_attachment(downloads.all_tallies(), "evalsite", extension)

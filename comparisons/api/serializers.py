@@ -7,12 +7,12 @@ from rest_framework import serializers
 
 from comparisons.api.outputs import OutputSerializer
 from comparisons.forms import RulesForm
-from comparisons.method.page import PageContent, Row
-from comparisons.method.preview import Preview
-from comparisons.method.rules import RANGES, Rules
+from comparisons.method.pages.content import PageContent, Row
+from comparisons.method.pages.preview import Preview
+from comparisons.method.pages.rules import RANGES, Rules
 from comparisons.models import KINDS, Comparison, Output
 from comparisons.services import drafts, outputs
-from evalsite.core.reading import ReadOptions
+from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace.api.fields import DataclassSerializer, Files, Link, Strict, Typed
 from evalsite.workspace.api.uploads import ReadOptionsSerializer
 from evalsite.workspace.api.views import WorkSerializer

@@ -9,12 +9,12 @@ from typing import Any
 from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from comparisons.method.blinding import Slots
 from comparisons.method.output import Kind
-from comparisons.method.page import targets
+from comparisons.method.pages.blinding import Slots
+from comparisons.method.pages.content import targets
 from comparisons.models import Assignment, Comparison
 from comparisons.services import drafts, evaluators, running, saving
-from evalsite.core.writing import Table, write_table
+from evalsite.core.writing.tables import Table, write_table
 
 SIMULATED_EVALUATORS = 8
 NAMES = {Kind.TERMS: "Beekeeping terms", Kind.THESAURUS: "Similar words", Kind.SKETCH: "Word sketches"}

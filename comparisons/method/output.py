@@ -33,7 +33,7 @@ class RankedList:
 
 
 @dataclass(slots=True)
-class Output:
+class OutputContent:
     """`lists` is in file order, with one non-empty list for each headword, part of speech and relation."""
 
     kind: Kind

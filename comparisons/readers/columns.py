@@ -4,9 +4,9 @@ from itertools import pairwise
 
 from comparisons.method.output import Kind
 from comparisons.readers.parts_of_speech import looks_like_tags
-from evalsite.core.grid import Grid, Roles
-from evalsite.core.header import Names, header_keys, mostly_numbers
 from evalsite.core.numerals import decimal_mark, parse_numbers
+from evalsite.core.reading.grid import Grid, Roles
+from evalsite.core.reading.header import Names, header_keys, mostly_numbers
 
 OUTPUT_ROLES = {
     "headword": "Headword",

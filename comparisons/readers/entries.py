@@ -8,9 +8,9 @@ from typing import Any
 
 from comparisons.readers.layout import Layout
 from evalsite.core import limits
-from evalsite.core.grid import Batch
 from evalsite.core.numerals import decimal_mark, is_missing, is_number, parse_numbers
-from evalsite.core.upload import Upload
+from evalsite.core.reading.file_set import FileSet
+from evalsite.core.reading.grid import Batch
 
 KEY_ROLES = ("headword", "pos", "relation")
 NUMBER_ROLES = ("rank", "score", "frequency")
@@ -37,7 +37,7 @@ class Entries:
         self.columns[role] += values if role == "score" else map(self._shared.setdefault, values, values)
 
 
-def gather(upload: Upload, layout: Layout, room: int) -> Entries:
+def gather(file_set: FileSet, layout: Layout, room: int) -> Entries:
     """`room` is how many more entries the output may have."""
     grid, entries = layout.grid, Entries()
     marks = {
@@ -48,7 +48,7 @@ def gather(upload: Upload, layout: Layout, room: int) -> Entries:
     above = dict.fromkeys(KEY_ROLES, "")
     last_line = 0
     for batch in grid.batches(layout.roles):
-        batch = _checked(layout, _complete(upload, layout, batch, above))
+        batch = _checked(layout, _complete(file_set, layout, batch, above))
         if len(entries.list_numbers) + len(batch.lines) > room:
             raise grid.error(
                 batch.lines[room - len(entries.list_numbers)],
@@ -60,18 +60,18 @@ def gather(upload: Upload, layout: Layout, room: int) -> Entries:
         entries.list_numbers += map(entries.keys.__getitem__, keys)
         for role in batch.columns.keys() - KEY_ROLES:
             values = (
-                _numbers(upload, layout, batch, role, marks[role]) if role in marks else batch.columns[role]
+                _numbers(file_set, layout, batch, role, marks[role]) if role in marks else batch.columns[role]
             )
             entries.add(role, values)
         last_line = batch.lines[-1] if batch.lines else last_line
     if _ends_in_a_total(entries):
-        upload.skip(grid, last_line, "the total of the rows above")
+        file_set.skip(grid, last_line, "the total of the rows above")
         for values in (entries.list_numbers, *entries.columns.values()):
             values.pop()
     return entries
 
 
-def _complete(upload: Upload, layout: Layout, batch: Batch, above: dict[str, str]) -> Batch:
+def _complete(file_set: FileSet, layout: Layout, batch: Batch, above: dict[str, str]) -> Batch:
     """Fill in headwords and relations that are written once above their items, and drop rows with no item."""
     items = batch.columns["item"]
     keys = {role: batch.columns[role] for role in KEY_ROLES if role in batch.columns}
@@ -85,7 +85,7 @@ def _complete(upload: Upload, layout: Layout, batch: Batch, above: dict[str, str
         if heading or not item:
             dropped.add(position)
         if not heading and not item:
-            upload.skip(layout.grid, batch.lines[position], "there is no item")
+            file_set.skip(layout.grid, batch.lines[position], "there is no item")
         new_headword = "headword" in keys and keys["headword"][position] not in ("", above["headword"])
         for role, column in keys.items():
             if column[position] or new_headword:
@@ -114,14 +114,14 @@ def _checked(layout: Layout, batch: Batch) -> Batch:
     return batch
 
 
-def _numbers(upload: Upload, layout: Layout, batch: Batch, role: str, mark: str) -> list[float | None]:
+def _numbers(file_set: FileSet, layout: Layout, batch: Batch, role: str, mark: str) -> list[float | None]:
     cells = batch.columns[role]
     numbers = list(parse_numbers(cells, mark))
     if None in numbers and any(cells):
         for line, text, number in zip(batch.lines, cells, numbers, strict=True):
             if number is None and not is_missing(text):
                 place = f"{layout.grid.name}, {layout.grid.unit} {line}"
-                upload.note(
+                file_set.note(
                     f"A {role} that is not a number is left blank, as “{text[:30]}” in {place}.", once=role
                 )
                 break

@@ -9,25 +9,25 @@ from comparisons.readers.columns import NAMES
 from comparisons.readers.layout import EXPORT_TOP_ROWS, FailedExportError, Layout, mapped
 from comparisons.readers.tables import table_layout
 from evalsite.core.errors import InputError
-from evalsite.core.grid import Row
-from evalsite.core.json_values import Record, by_rows, cell, objects
 from evalsite.core.numerals import is_missing, is_number
-from evalsite.core.upload import File, Upload
+from evalsite.core.reading.file_set import File, FileSet
+from evalsite.core.reading.grid import Row
+from evalsite.core.reading.json_values import Record, by_rows, cell, objects
 
 _WRAPPERS = ("terms", "keywords", "Items", "items", "data", "results", "rows", "records")
 _TEXT = frozenset({str})
 
 
-def json_layout(upload: Upload, file: File, kind: Kind | None) -> Layout | None:
+def json_layout(file_set: FileSet, file: File, kind: Kind | None) -> Layout | None:
     if file.syntax == "json lines":
-        return _records_layout(upload, file, file.json_lines(), kind)
+        return _records_layout(file_set, file, file.json_lines(), kind)
     value = by_rows(file.json(), NAMES)
     if isinstance(value, dict) and (key := _wrapper(value)):
-        layout = _records_layout(upload, file, enumerate(value[key], 1), kind)
+        layout = _records_layout(file_set, file, enumerate(value[key], 1), kind)
         if layout and key in ("terms", "keywords", "Items") and "headword" not in layout.roles:
             layout.kind, layout.corpora = Kind.TERMS, _corpora(value)
         return layout
-    return _records_layout(upload, file, enumerate(value if isinstance(value, list) else [value], 1), kind)
+    return _records_layout(file_set, file, enumerate(value if isinstance(value, list) else [value], 1), kind)
 
 
 def _wrapper(value: dict[str, Any]) -> str | None:
@@ -41,7 +41,7 @@ def _wrapper(value: dict[str, Any]) -> str | None:
 
 
 def _records_layout(
-    upload: Upload, file: File, records: Iterator[Record], kind: Kind | None
+    file_set: FileSet, file: File, records: Iterator[Record], kind: Kind | None
 ) -> Layout | None:
     if (first := next(records, None)) is None:
         return None
@@ -49,17 +49,17 @@ def _records_layout(
     if isinstance(value, dict):
         if _is_sketch_engine(value):
             corpora = _corpora(value)
-            rows = _sketch_engine_rows(upload, file, records, corpora)
+            rows = _sketch_engine_rows(file_set, file, records, corpora)
             stated = _sketch_engine_kind(value)
             layout = mapped("Sketch Engine JSON", file.name, rows, file.unit, stated, EXPORT_TOP_ROWS)
             layout.corpora = corpora
             return layout
-        if _is_nested(value) and not upload.options.columns:
+        if _is_nested(value) and not file_set.options.columns:
             nested = _Nested(file.name)
             layout = mapped("JSON lists by headword", file.name, nested.rows(records), file.unit)
             layout.unordered = nested.unordered
             return layout
-    table = table_layout(upload, upload.records_grid(file, records), kind)
+    table = table_layout(file_set, file_set.records_grid(file, records), kind)
     if table and table.format == "Table":
         table.format = "JATE" if "string" in table.grid.header else "JSON records"
     return table
@@ -81,7 +81,7 @@ def _corpora(response: dict[str, Any]) -> list[str]:
 
 
 def _sketch_engine_rows(
-    upload: Upload, file: File, records: Iterable[Record], corpora: list[str]
+    file_set: FileSet, file: File, records: Iterable[Record], corpora: list[str]
 ) -> Iterator[Row]:
     for number, response in records:
         if not isinstance(response, dict):
@@ -91,7 +91,7 @@ def _sketch_engine_rows(
         if error := cell(response.get("error")):
             if file.syntax == "json" and number == 1:
                 raise FailedExportError(error)
-            upload.skip_line(file.name, number, str(FailedExportError(error)))
+            file_set.skip_line(file.name, number, str(FailedExportError(error)))
         corpora += _corpora(response)
         headword, pos = cell(response.get("lemma")), cell(response.get("lpos"))
         for relation, words in _collocates(response):

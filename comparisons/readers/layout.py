@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from comparisons.method.output import Kind
-from evalsite.core.grid import TOP_ROWS, Grid, Roles, Row
+from evalsite.core.reading.grid import TOP_ROWS, Grid, Roles, Row
 
 FIELDS = ("headword", "pos", "relation", "item", "score", "frequency", "example")
 """The cells of a row that a mapping makes."""

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from evalsite.core.printed import is_printed
+from evalsite.core.reading.printed import is_printed
 
 
 def is_a_list(cell: str) -> bool:

@@ -10,10 +10,10 @@ from comparisons.readers.columns import NAMES, stated_kind
 from comparisons.readers.layout import Layout, mapped
 from comparisons.readers.leftovers import is_a_list
 from comparisons.readers.parts_of_speech import is_tag
-from evalsite.core.grid import Grid, Row
-from evalsite.core.header import filled, header_keys, mostly_numbers
 from evalsite.core.numerals import is_missing, is_number
-from evalsite.core.printed import is_printed, printed_entries
+from evalsite.core.reading.grid import Grid, Row
+from evalsite.core.reading.header import filled, header_keys, mostly_numbers
+from evalsite.core.reading.printed import is_printed, printed_entries
 
 SAMPLE_ROWS = 50
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from comparisons.method.output import Kind, Output, RankedList
+from comparisons.method.output import Kind, OutputContent, RankedList
 from comparisons.readers.columns import NAMES
 from comparisons.readers.entries import Key, gather
 from comparisons.readers.json_formats import json_layout
@@ -16,8 +16,8 @@ from comparisons.readers.tables import table_layouts
 from comparisons.readers.xml_formats import xml_layout
 from evalsite.core import limits
 from evalsite.core.errors import InputError
-from evalsite.core.reading import Progress, ReadOptions, ReadReport, no_progress
-from evalsite.core.upload import File, Upload, open_upload
+from evalsite.core.reading.file_set import File, FileSet, open_file_set
+from evalsite.core.reading.options import Progress, ReadOptions, ReadReport, no_progress
 
 ONLY_RELATION = "collocates"
 """The name of the relation in a sketch whose file names none."""
@@ -31,53 +31,55 @@ def read_output(
     kind: Kind | None = None,
     options: ReadOptions | None = None,
     progress: Progress = no_progress,
-) -> tuple[Output, ReadReport]:
+) -> tuple[OutputContent, ReadReport]:
     """Read files, folders or zips as one system's output. With no `kind`, the files decide."""
-    with open_upload(paths, options, progress) as upload:
-        reading = _Reading(upload, None if kind is None else Kind(kind))
-        for file in upload.files():
+    with open_file_set(paths, options, progress) as file_set:
+        reading = _Reading(file_set, None if kind is None else Kind(kind))
+        for file in file_set.files():
             reading.add_file(file)
-        return reading.output(), upload.report
+        return reading.output(), file_set.report
 
 
 class _Reading:
-    def __init__(self, upload: Upload, wanted: Kind | None) -> None:
-        self.upload, self.wanted = upload, wanted
+    def __init__(self, file_set: FileSet, wanted: Kind | None) -> None:
+        self.file_set, self.wanted = file_set, wanted
         self.kind, self.first_file = wanted, ""
         self.lists: dict[Key, RankedList] = {}
         self.corpora: dict[str, None] = {}
         self.size = 0
 
     def add_file(self, file: File) -> None:
-        size, skipped = self.size, len(self.upload.report.skipped)
+        size, skipped = self.size, len(self.file_set.report.skipped)
         try:
             for layout in self._layouts(file):
                 if layout and layout.grid.top:
                     self._add_layout(file, layout)
         except FailedExportError as failure:
-            self.upload.skip_file(file.name, str(failure))
-        if self.size == size and len(self.upload.report.skipped) == skipped:
-            self.upload.skip_file(file.name, "there are no entries in it. Check that the export is complete")
+            self.file_set.skip_file(file.name, str(failure))
+        if self.size == size and len(self.file_set.report.skipped) == skipped:
+            self.file_set.skip_file(
+                file.name, "there are no entries in it. Check that the export is complete"
+            )
 
     def _layouts(self, file: File) -> Iterator[Layout | None]:
         if "An error" in file.head and (failure := _FAILURE.search(file.head, 0, 2000)):
             raise FailedExportError(failure[1])
-        if file.syntax in ("text", "markup") and not self.upload.options.columns:
+        if file.syntax in ("text", "markup") and not self.file_set.options.columns:
             refuse_study_text(file)
         if file.syntax == "markup":
-            yield xml_layout(self.upload, file)
+            yield xml_layout(self.file_set, file)
         elif file.syntax in ("json", "json lines"):
-            yield json_layout(self.upload, file, self.wanted)
+            yield json_layout(self.file_set, file, self.wanted)
         else:
-            yield from table_layouts(self.upload, list(self.upload.grids(file, NAMES)), self.wanted)
+            yield from table_layouts(self.file_set, list(self.file_set.grids(file, NAMES)), self.wanted)
 
     def _add_layout(self, file: File, layout: Layout) -> None:
         kind = self._settle_kind(layout)
-        entries = gather(self.upload, layout, limits.OUTPUT_ENTRIES - self.size)
+        entries = gather(self.file_set, layout, limits.OUTPUT_ENTRIES - self.size)
         self.size += len(entries.list_numbers)
-        lists = ranked_lists(entries, self.upload.note, unordered=layout.unordered)
+        lists = ranked_lists(entries, self.file_set.note, unordered=layout.unordered)
         if lists:
-            self.upload.found(layout.format)
+            self.file_set.found(layout.format)
             self.corpora.update(dict.fromkeys(layout.corpora))
         for ranked in lists:
             self._check_fits(layout, kind, ranked)
@@ -85,12 +87,12 @@ class _Reading:
                 ranked.headword = layout.headword or self._named_after(layout.grid.sheet or file.stem)
             if kind is Kind.SKETCH and not ranked.relation:
                 ranked.relation = ONLY_RELATION
-                self.upload.note(f"Items with no relation are read as one relation, “{ONLY_RELATION}”.")
+                self.file_set.note(f"Items with no relation are read as one relation, “{ONLY_RELATION}”.")
             ranked.pos = normalise_pos(ranked.pos or layout.pos)
             self._keep(ranked, layout.grid.name)
 
     def _named_after(self, name: str) -> str:
-        self.upload.note(
+        self.file_set.note(
             f"Where no headword is given, the file or sheet supplies it, as in “{name}”.", once="name"
         )
         return name
@@ -114,7 +116,7 @@ class _Reading:
             return Kind.SKETCH, {Kind.SKETCH}
         if layout.kind is Kind.SKETCH and "headword" in filled:
             return Kind.SKETCH, {Kind.SKETCH, Kind.THESAURUS}
-        if layout.kind is Kind.TERMS and layout.format == "Table" and self.upload.several:
+        if layout.kind is Kind.TERMS and layout.format == "Table" and self.file_set.several:
             return Kind.TERMS, set(Kind)  # A file for each headword may well head its items "term".
         if layout.kind:
             return layout.kind, {layout.kind}
@@ -122,7 +124,7 @@ class _Reading:
             return Kind.THESAURUS, {Kind.THESAURUS, Kind.SKETCH}
         if "headword" in layout.roles:
             return Kind.TERMS, {Kind.TERMS}
-        return Kind.THESAURUS if self.upload.several else Kind.TERMS, set(Kind)
+        return Kind.THESAURUS if self.file_set.several else Kind.TERMS, set(Kind)
 
     def _check_fits(self, layout: Layout, kind: Kind, ranked: RankedList) -> None:
         """The kind was judged by the top of the file."""
@@ -141,17 +143,17 @@ class _Reading:
         earlier = self.lists.setdefault((ranked.headword, ranked.pos, ranked.relation), ranked)
         if earlier is not ranked:
             what = f"the list of “{ranked.headword}”" if ranked.headword else "the term list"
-            self.upload.note(
+            self.file_set.note(
                 f"{file} continues {what}: its items are ranked after the earlier ones.", once="joined"
             )
             _extend(earlier, ranked)
 
-    def output(self) -> Output:
+    def output(self) -> OutputContent:
         if self.kind is None or not self.lists:
-            raise self.upload.nothing_found("items")
+            raise self.file_set.nothing_found("items")
         if len(self.corpora) > 1:
             named = ", ".join(name[:80] for name in list(self.corpora)[:5]) + ", …" * (len(self.corpora) > 5)
-            self.upload.note(
+            self.file_set.note(
                 f"The files name {len(self.corpora):,} different corpora ({named}). "
                 "Check that they all come from one system."
             )
@@ -162,7 +164,7 @@ class _Reading:
                 if not ranked.pos:
                     ranked.headword, ranked.pos = lemposes.get(ranked.headword, (ranked.headword, ""))
                 self._keep(ranked, "Another file")
-        return Output(self.kind, list(self.lists.values()), list(self.corpora))
+        return OutputContent(self.kind, list(self.lists.values()), list(self.corpora))
 
 
 def _extend(ranked: RankedList, more: RankedList) -> None:

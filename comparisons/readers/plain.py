@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from comparisons.method.output import Output
+from comparisons.method.output import OutputContent
 from comparisons.readers.parts_of_speech import join_lempos
 from evalsite.core.numerals import shortest
 
@@ -12,7 +12,7 @@ PLAIN_COLUMNS = ("headword", "relation", "rank", "item", "score", "frequency")
 PlainRow = tuple[str, str, int, str, float | None, float | None]
 
 
-def plain_rows(output: Output) -> Iterator[PlainRow]:
+def plain_rows(output: OutputContent) -> Iterator[PlainRow]:
     """The part of speech has no column, and shows (as in phone-n) only where it tells lists apart."""
     entries = {(ranked.headword, ranked.pos) for ranked in output.lists}
     needs_pos = len(entries) > len({headword for headword, _ in entries})

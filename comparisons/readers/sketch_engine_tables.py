@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field
 
 from comparisons.method.output import Kind
-from evalsite.core.grid import Grid, Roles, Row
-from evalsite.core.header import filled, header_keys, mostly_numbers
 from evalsite.core.numerals import is_number
-from evalsite.core.upload import Upload
+from evalsite.core.reading.file_set import FileSet
+from evalsite.core.reading.grid import Grid, Roles, Row
+from evalsite.core.reading.header import filled, header_keys, mostly_numbers
 
 _FRAME = re.compile(
     r"(method name|(?:focus |ref(?:erence)?[ _.]*)?(?:sub)?corpus|concordance size|query)(?::\s*(.*))?",
@@ -88,7 +88,7 @@ def repeats_its_neighbour(grid: Grid, roles: Roles) -> bool:
     return len(set(grid.sample(roles["headword"])) & set(grid.sample(roles["item"]))) > len(grid.top) / 2
 
 
-def drop_groups(upload: Upload, grid: Grid, roles: Roles) -> None:
+def drop_groups(file_set: FileSet, grid: Grid, roles: Roles) -> None:
     """A relation with no score, among others that have one, is a group: it lists relations, not collocates."""
     if "score" not in roles:
         return
@@ -101,7 +101,7 @@ def drop_groups(upload: Upload, grid: Grid, roles: Roles) -> None:
         if any(cells[relation : relation + 1]):
             in_group = not any(cells[score : score + 1] + cells[item : item + 1])
         elif in_group:
-            upload.skip(grid, line, "a relation in a group, not a collocate")
+            file_set.skip(grid, line, "a relation in a group, not a collocate")
             return None
         return row
 

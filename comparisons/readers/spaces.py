@@ -4,9 +4,9 @@ import re
 
 from comparisons.method.output import Kind
 from comparisons.readers.columns import NAMES
-from evalsite.core.grid import Grid
 from evalsite.core.numerals import is_number
-from evalsite.core.printed import is_printed, split_off
+from evalsite.core.reading.grid import Grid
+from evalsite.core.reading.printed import is_printed, split_off
 
 _SCORE_SET_APART = re.compile(r"(.+?)(?::| ?=| [-–]| [-=]>) (-?\d[\d.,eE-]*)|(.+) \((-?\d*[.,]\d+)\)")
 _BULLET = re.compile(r"^(?:[-*•]\s+)+")

@@ -4,11 +4,11 @@ from typing import Literal
 
 from comparisons.readers.columns import NAMES
 from evalsite.core.errors import InputError
-from evalsite.core.grid import Grid
-from evalsite.core.header import header_keys
 from evalsite.core.numerals import is_number
-from evalsite.core.signatures import looks_like_qrels, looks_like_trec
-from evalsite.core.upload import File
+from evalsite.core.reading.file_set import File
+from evalsite.core.reading.grid import Grid
+from evalsite.core.reading.header import header_keys
+from evalsite.core.reading.signatures import looks_like_qrels, looks_like_trec
 
 _IDS = {"docid", "docno", "corpusid", "documentid"}
 _TEXTS = {"text", "contents", "body", "abstract"}

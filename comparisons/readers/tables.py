@@ -10,11 +10,11 @@ from comparisons.readers.leftovers import leftovers
 from comparisons.readers.neighbour_rows import NeighbourRows
 from comparisons.readers.spaces import split_at_spaces
 from comparisons.readers.study_files import StudyFileError, refuse_study_table
-from evalsite.core.grid import Grid, Roles, Row
-from evalsite.core.header import Names, filled, header_keys
 from evalsite.core.numerals import is_number
-from evalsite.core.reading import UnsureError
-from evalsite.core.upload import Upload
+from evalsite.core.reading.file_set import FileSet
+from evalsite.core.reading.grid import Grid, Roles, Row
+from evalsite.core.reading.header import Names, filled, header_keys
+from evalsite.core.reading.options import UnsureError
 
 _TERMSUITE = Names(
     {
@@ -28,21 +28,21 @@ _TERMSUITE = Names(
 _PLAIN_HEADERS = ("term", "terms", "item", "items")
 
 
-def table_layouts(upload: Upload, grids: list[Grid], kind: Kind | None) -> list[Layout]:
+def table_layouts(file_set: FileSet, grids: list[Grid], kind: Kind | None) -> list[Layout]:
     """Of several sheets, the fullest and those laid out like it. The others hold notes or other results."""
     if len(grids) < 2:
-        return [layout for grid in grids if (layout := table_layout(upload, grid, kind))]
+        return [layout for grid in grids if (layout := table_layout(file_set, grid, kind))]
     fullest = max(grids, key=lambda grid: sum(filled(cells) for _, cells in grid.top))
-    main = table_layout(upload, fullest, kind)
+    main = table_layout(file_set, fullest, kind)
     layouts = []
     for grid in grids:
         try:
-            layout = main if grid is fullest else table_layout(upload, grid, kind)
+            layout = main if grid is fullest else table_layout(file_set, grid, kind)
         except (UnsureError, StudyFileError):
-            upload.skip_file(grid.name, "its columns are not clear")
+            file_set.skip_file(grid.name, "its columns are not clear")
             continue
         if layout and main and layout.roles.keys() != main.roles.keys():
-            upload.skip_file(grid.name, f"its columns are not those of sheet {fullest.sheet}")
+            file_set.skip_file(grid.name, f"its columns are not those of sheet {fullest.sheet}")
         elif layout:
             layouts.append(layout)
     if len(layouts) == 1:
@@ -50,44 +50,44 @@ def table_layouts(upload: Upload, grids: list[Grid], kind: Kind | None) -> list[
     return layouts
 
 
-def table_layout(upload: Upload, grid: Grid, kind: Kind | None) -> Layout | None:
+def table_layout(file_set: FileSet, grid: Grid, kind: Kind | None) -> Layout | None:
     """None if the table has no rows."""
     frame = sketch_engine.take_frame(grid)
     while frame and sketch_engine.starts_with_a_note(grid):
-        upload.skip(grid, grid.top.pop(0)[0], "a title or note, not a row of the table")
+        file_set.skip(grid, grid.top.pop(0)[0], "a title or note, not a row of the table")
     frame = sketch_engine.take_thesaurus_headword(grid, frame)
     if grid.delimiter == "" and frame is None:
-        whole, grid = grid, split_at_spaces(grid, kind, alone=not upload.several)
+        whole, grid = grid, split_at_spaces(grid, kind, alone=not file_set.several)
         if grid is not whole:
-            upload.note(f"The lines of {grid.name} are split at spaces or punctuation.", once="spaces")
+            file_set.note(f"The lines of {grid.name} are split at spaces or punctuation.", once="spaces")
     outline = None if grid.header else sketch_engine.outline_roles(grid, kind, framed=frame is not None)
     if outline is None:
-        upload.take_header(grid, NAMES)
-        _take_foreign_header(upload, grid)
+        file_set.take_header(grid, NAMES)
+        _take_foreign_header(file_set, grid)
         if grid.delimiter == "" and len(grid.header) == 1 and grid.header[0].lower() not in _PLAIN_HEADERS:
-            upload.note(
+            file_set.note(
                 f"“{grid.header[0]}” at the top of {grid.name} is read as a header, not an item.", once="top"
             )
-    if upload.passes_over(grid):
+    if file_set.passes_over(grid):
         return None
-    layout = _recognise(upload, grid, kind, outline)
+    layout = _recognise(file_set, grid, kind, outline)
     if frame:
         layout.format, layout.corpora = "Sketch Engine table", frame.corpora
         layout.headword, layout.pos = frame.headword, frame.pos
         if layout.outline:
-            sketch_engine.drop_groups(upload, grid, layout.roles)
+            sketch_engine.drop_groups(file_set, grid, layout.roles)
         if frame.headword:
             layout.kind = Kind.THESAURUS
         elif (
             layout.kind is None
-            and not upload.options.columns
+            and not file_set.options.columns
             and not layout.roles.keys() & {"headword", "relation"}
         ):
             layout.kind = Kind.TERMS
     return layout
 
 
-def _take_foreign_header(upload: Upload, grid: Grid) -> None:
+def _take_foreign_header(file_set: FileSet, grid: Grid) -> None:
     """With no numbers to go by, a header is a first row that stands alone above lists of several rows."""
     if (
         grid.header
@@ -99,31 +99,31 @@ def _take_foreign_header(upload: Upload, grid: Grid) -> None:
     first, *others = Counter(grid.sample(0)).values() or [0]
     if first == 1 and others and min(others[:-1] or others) >= 3:
         grid.header = grid.top.pop(0)[1]
-        upload.note(f"The first row of {grid.name} is read as a header.", once="header")
+        file_set.note(f"The first row of {grid.name} is read as a header.", once="header")
 
 
-def _recognise(upload: Upload, grid: Grid, kind: Kind | None, outline: Roles | None) -> Layout:
-    given = upload.given_roles(grid, OUTPUT_ROLES)
+def _recognise(file_set: FileSet, grid: Grid, kind: Kind | None, outline: Roles | None) -> Layout:
+    given = file_set.given_roles(grid, OUTPUT_ROLES)
     if not given:
         refuse_study_table(grid)
     rows = NeighbourRows(grid, kind)
     if given.keys() == {"headword"} or (not given and not outline and rows.fit()):
         rows.headword = given.get("headword", rows.headword)
-        upload.preview(grid, {"headword": rows.headword})
+        file_set.preview(grid, {"headword": rows.headword})
         layout = rows.layout()
         if not given and not rows.printed:
             _doubt_leftovers(
-                upload, grid, {"headword": rows.headword}, layout.grid.sample(layout.roles["item"])
+                file_set, grid, {"headword": rows.headword}, layout.grid.sample(layout.roles["item"])
             )
         return layout
     if given and "item" not in given:
-        raise upload.unsure(grid, given, "no column is marked as the item. Choose one.")
+        raise file_set.unsure(grid, given, "no column is marked as the item. Choose one.")
     if (types := _termsuite_types(grid)) is not None:
-        return _termsuite(upload, grid, types, given)
-    roles = given or outline or _sure_roles(upload, grid, kind)
+        return _termsuite(file_set, grid, types, given)
+    roles = given or outline or _sure_roles(file_set, grid, kind)
     if sketch_engine.repeats_its_neighbour(grid, roles):
         del roles["headword"]
-    upload.preview(grid, roles)
+    file_set.preview(grid, roles)
     stated = None if given else stated_kind(grid, roles)
     if is_antconc(grid):
         return Layout("AntConc", grid, roles, stated or (None if given else Kind.TERMS))
@@ -138,19 +138,19 @@ def _recognise(upload: Upload, grid: Grid, kind: Kind | None, outline: Roles | N
     )
 
 
-def _sure_roles(upload: Upload, grid: Grid, kind: Kind | None) -> Roles:
+def _sure_roles(file_set: FileSet, grid: Grid, kind: Kind | None) -> Roles:
     roles, sure = guess_roles(grid, kind)
     if not sure:
-        raise upload.unsure(
+        raise file_set.unsure(
             grid, roles, "it is not clear which column holds the items. Say what each column is."
         )
-    _doubt_leftovers(upload, grid, roles, grid.sample(roles["item"]))
+    _doubt_leftovers(file_set, grid, roles, grid.sample(roles["item"]))
     return roles
 
 
-def _doubt_leftovers(upload: Upload, grid: Grid, roles: Roles, items: list[str]) -> None:
+def _doubt_leftovers(file_set: FileSet, grid: Grid, roles: Roles, items: list[str]) -> None:
     if found := leftovers(items):
-        raise upload.unsure(
+        raise file_set.unsure(
             grid,
             roles,
             f"most items would hold {found}. Save the file with a column each for the item and its score or, "
@@ -172,18 +172,18 @@ def _termsuite_types(grid: Grid) -> int | None:
     return keys.index("type") if "T" in map(str.upper, grid.sample(keys.index("type"))) else None
 
 
-def _termsuite(upload: Upload, grid: Grid, types: int, given: Roles) -> Layout:
+def _termsuite(file_set: FileSet, grid: Grid, types: int, given: Roles) -> Layout:
     roles: Roles = {}
     for role in _TERMSUITE.roles:
         if (column := _TERMSUITE.find(grid.header, role, roles.values())) is not None:
             roles[role] = column
-    upload.preview(grid, given or roles)
+    file_set.preview(grid, given or roles)
     key = roles["item"] if header_keys(grid.header[roles["item"]])[0].endswith("key") else None
 
     def term(row: Row) -> Row | None:
         line, cells = row
         if "".join(cells[types : types + 1]).strip().upper().startswith("V"):
-            upload.skip(grid, line, "a variant of the term above")
+            file_set.skip(grid, line, "a variant of the term above")
             return None
         if key is not None and key < len(cells):  # "na: wind turbine"
             cells[key] = cells[key].split(": ", 1)[-1]

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from comparisons.method.output import Kind
 from comparisons.readers.layout import EXPORT_TOP_ROWS, FailedExportError, Layout, mapped
 from evalsite.core.errors import InputError
-from evalsite.core.grid import Row
-from evalsite.core.upload import File, Upload
-from evalsite.core.xml_nodes import Node, xml_nodes
+from evalsite.core.reading.file_set import File, FileSet
+from evalsite.core.reading.grid import Row
+from evalsite.core.reading.xml_nodes import Node, xml_nodes
 
 _HTML = re.compile(r"<(!doctype html|html[\s>])", re.IGNORECASE)
 _KNOWN = re.compile(
@@ -20,7 +20,7 @@ _TERM_LISTS = {"collocations", "wordlist", "keywords", "terms", "items"}
 _LANGUAGE = "http://www.w3.org/XML/1998/namespace}lang"
 
 
-def xml_layout(upload: Upload, file: File) -> Layout:
+def xml_layout(file_set: FileSet, file: File) -> Layout:
     if _HTML.search(file.head, 0, 1000):
         raise FailedExportError("a web page")
     nodes = xml_nodes(file.name, file.blocks())
@@ -30,7 +30,7 @@ def xml_layout(upload: Upload, file: File) -> Layout:
             f"{file.name} is XML, but not Sketch Engine's or TBX. Export it as one of those, or as CSV."
         )
     if known["tbx"]:
-        return mapped("TBX", file.name, _tbx_rows(upload, file, nodes), "line", Kind.TERMS)
+        return mapped("TBX", file.name, _tbx_rows(file_set, file, nodes), "line", Kind.TERMS)
     export = _Export()
     layout = mapped("Sketch Engine XML", file.name, export.rows(nodes), "line", top_rows=EXPORT_TOP_ROWS)
     layout.kind, layout.corpora = export.kind, export.corpora
@@ -80,7 +80,7 @@ def _row(node: Node, headword: str, pos: str, relation: str, item: str) -> Row:
     return node.line, [headword, pos, relation, item, get("score", ""), frequency, get("cm", "")]
 
 
-def _tbx_rows(upload: Upload, file: File, nodes: Iterator[Node]) -> Iterator[Row]:
+def _tbx_rows(file_set: FileSet, file: File, nodes: Iterator[Node]) -> Iterator[Row]:
     """The terms in the language of the first one: a translation is not a term that the system found."""
     wanted = None
     for node in nodes:
@@ -91,7 +91,7 @@ def _tbx_rows(upload: Upload, file: File, nodes: Iterator[Node]) -> Iterator[Row
         if language == wanted:
             yield node.line, ["", "", "", node.text]
         else:
-            upload.skip_line(
+            file_set.skip_line(
                 file.name, node.line, f"a term in another language ({language[:20]}, not {wanted[:20]})"
             )
 

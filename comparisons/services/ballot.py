@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db.models import Count, Min, Q
 
-from comparisons.method.blinding import Slots, blind
-from comparisons.method.page import Item, PageContent, Row
+from comparisons.method.pages.blinding import Slots, blind
+from comparisons.method.pages.content import Item, PageContent, Row
 from comparisons.models import Assignment, Click, Comparison, Evaluator
 from comparisons.services import drafts
 from comparisons.services.saving import Event, Vote

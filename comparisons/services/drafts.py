@@ -9,16 +9,16 @@ import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from comparisons.method.checks import make_checks
-from comparisons.method.diff import make_pages
 from comparisons.method.output import Kind
-from comparisons.method.page import PageContent
-from comparisons.method.preview import preview
-from comparisons.method.rules import Rules
+from comparisons.method.pages.checks import make_checks
+from comparisons.method.pages.content import PageContent
+from comparisons.method.pages.diff import make_pages
+from comparisons.method.pages.preview import preview
+from comparisons.method.pages.rules import Rules
 from comparisons.models import Comparison, Output
 from comparisons.services import outputs
 from evalsite.core.errors import InputError
-from evalsite.core.reading import ReadOptions
+from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace import jobs, uploads
 from evalsite.workspace.models import Job, Upload, new_token
 from evalsite.workspace.store import remove_folder, write_file

@@ -8,10 +8,10 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from comparisons.method.blinding import Coverage, deal
+from comparisons.method.pages.blinding import Coverage, deal
 from comparisons.models import MAX_EVALUATORS, Assignment, Comparison, Evaluator, now_ms
 from evalsite.core.errors import InputError
-from evalsite.workspace.erasing import empty_journal
+from evalsite.workspace.database.erasing import empty_journal
 
 ABANDONED_AFTER = timedelta(minutes=30)
 STARTS_A_MINUTE = 300
@@ -150,12 +150,12 @@ def include(evaluator: Evaluator) -> None:
 @transaction.atomic
 def erase(evaluator: Evaluator) -> None:
     """Delete all that is stored about one evaluator: link, label, id, answers, clicks and comments."""
-    hold_still(evaluator.comparison_id, evaluator.assignments.all())
+    lock_out_voters(evaluator.comparison_id, evaluator.assignments.all())
     evaluator.delete()
     empty_journal()
 
 
-def hold_still(comparison_id: int, assignments: QuerySet[Assignment]) -> None:
+def lock_out_voters(comparison_id: int, assignments: QuerySet[Assignment]) -> None:
     """Make starts and saves wait for this transaction. A row that they added would make a deletion fail."""
     Comparison.objects.select_for_update().filter(pk=comparison_id).exists()
     # In the order in which a save locks them.

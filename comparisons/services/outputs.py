@@ -7,11 +7,11 @@ import msgspec
 from django.contrib.auth.models import User
 from django.db.models import Q, QuerySet
 
-from comparisons.method import output as method
+from comparisons.method.output import Kind, OutputContent
 from comparisons.models import Comparison, Output
 from comparisons.readers import plain_rows, read_output
 from evalsite.core.errors import InputError
-from evalsite.core.reading import Progress
+from evalsite.core.reading.options import Progress
 from evalsite.workspace import uploads
 from evalsite.workspace.models import Upload
 from evalsite.workspace.store import write_file
@@ -46,7 +46,7 @@ def rename(output: Output, name: str) -> None:
 
 def read(output: Output, progress: Progress) -> None:
     """Read the uploaded files and keep what they hold. The caller saves the output and its upload."""
-    kind = method.Kind(output.kind)
+    kind = Kind(output.kind)
     parsed = uploads.read(output.upload, lambda paths, options: read_output(paths, kind, options, progress))
     output.contents = {}
     if parsed:
@@ -60,8 +60,8 @@ def read(output: Output, progress: Progress) -> None:
         }
 
 
-def load(output: Output) -> method.Output:
-    return msgspec.json.decode(output.parsed_file.read_bytes(), type=method.Output)
+def load(output: Output) -> OutputContent:
+    return msgspec.json.decode(output.parsed_file.read_bytes(), type=OutputContent)
 
 
 def delete_if_unused(output: Output) -> None:

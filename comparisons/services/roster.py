@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Case, Count, F, Max, Q, Sum, When
 
-from comparisons.method.checks import passed
+from comparisons.method.pages.checks import passed
 from comparisons.models import Assignment, Evaluator
 
 

@@ -7,12 +7,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from comparisons.method.page import PageContent
-from comparisons.method.tally import pack_targets
+from comparisons.method.pages.content import PageContent, pack_targets
 from comparisons.models import Assignment, Comparison, Page
 from comparisons.services import drafts, evaluators, outputs
 from evalsite.core.errors import InputError
-from evalsite.workspace.erasing import empty_journal
+from evalsite.workspace.database.erasing import empty_journal
 from evalsite.workspace.models import new_token
 from evalsite.workspace.store import remove_folder
 
@@ -86,7 +85,7 @@ def set_open_link(comparison: Comparison, *, enabled: bool) -> None:
 def delete(comparison: Comparison) -> None:
     """Delete the comparison, its votes, and the outputs that no other comparison uses."""
     used = set(comparison.outputs)
-    evaluators.hold_still(comparison.pk, Assignment.objects.filter(page__comparison=comparison))
+    evaluators.lock_out_voters(comparison.pk, Assignment.objects.filter(page__comparison=comparison))
     remove_folder(comparison.folder)
     comparison.delete()
     for output in used:

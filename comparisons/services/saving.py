@@ -10,8 +10,8 @@ from django.db import connection, transaction
 from django.db.backends.utils import CursorWrapper
 from msgspec import Meta, Struct, json
 
-from comparisons.method.blinding import Slots
-from comparisons.method.tally import Click, tally
+from comparisons.method.pages.blinding import Slots
+from comparisons.method.statistics.tally import Click, tally
 from comparisons.models import Comparison, now_ms
 from comparisons.services.evaluators import TurnedAwayError
 from evalsite.core.errors import InputError

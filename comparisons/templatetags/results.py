@@ -2,7 +2,7 @@
 
 from django import template
 
-from comparisons.results.wording import counted, number
+from evalsite.core.wording import counted, number
 
 register = template.Library()
 register.filter("number", number)

@@ -13,7 +13,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from comparisons.forms import ExclusionForm, InviteForm, SettingsForm
 from comparisons.models import Comparison
 from comparisons.services import drafts, evaluators, outputs, roster, running
-from evalsite.core.writing import Table
+from evalsite.core.writing.tables import Table
 from evalsite.workspace import access, links
 from evalsite.workspace.downloads import table_attachment
 from evalsite.workspace.forms import errors_on

@@ -11,9 +11,9 @@ from comparisons.api.comparisons import ComparisonViewSet
 from comparisons.api.evaluators import EvaluatorViewSet
 from comparisons.api.outputs import OutputViewSet
 from comparisons.api.results import ResultViewSet
-from evalsite import failures
 from evalsite.api.accounts import AccountViewSet, TokenViewSet
 from evalsite.api.dashboard import DashboardViewSet
+from evalsite.server import failures
 
 
 class Router(SimpleRouter):

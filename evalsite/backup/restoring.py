@@ -20,7 +20,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from evalsite.backup import archive, tables
 from evalsite.core.errors import InputError
-from evalsite.workspace import schema
+from evalsite.workspace.database import schema
 
 USERS_TABLES = ("auth_user", "workspace_work", "workspace_upload")
 _DAMAGE = (BadZipFile, EOFError, LookupError, StopIteration, ValueError, msgspec.MsgspecError, zlib.error)

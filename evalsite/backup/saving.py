@@ -14,8 +14,8 @@ from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
 from evalsite.backup import archive, tables
-from evalsite.workspace import schema
-from evalsite.workspace.snapshot import snapshot
+from evalsite.workspace.database import schema
+from evalsite.workspace.database.snapshot import snapshot
 
 Copied = dict[Path, tuple[int, int, int]]
 

@@ -10,9 +10,9 @@ from django.core.management import BaseCommand
 from django.db import Error
 
 from evalsite.core.errors import InputError
-from evalsite.core.reading import ReadOptions, ReadReport, UnsureError
-from evalsite.workspace.outages import outage
-from evalsite.workspace.schema import prepare_database
+from evalsite.core.reading.options import ReadOptions, ReadReport, UnsureError
+from evalsite.workspace.database.outages import outage
+from evalsite.workspace.database.schema import prepare_database
 
 SKIPS_PRINTED = 10
 

@@ -7,7 +7,7 @@ from django.http import Http404, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from evalsite.core.writing import CONTENT_TYPES, Table, write_table
+from evalsite.core.writing.tables import CONTENT_TYPES, Table, write_table
 
 
 def attachment(chunks: Iterable[bytes], name: str, extension: str) -> StreamingHttpResponse:

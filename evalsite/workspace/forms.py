@@ -9,7 +9,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from evalsite.core import limits
 from evalsite.core.errors import InputError
-from evalsite.core.reading import ReadOptions
+from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace.models import Upload
 
 ENCODINGS = {

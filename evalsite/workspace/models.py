@@ -9,7 +9,7 @@ from django.contrib.auth.models import AnonymousUser, User
 from django.db import models
 from django.urls import reverse
 
-from evalsite.core.reading import ReadOptions, ReadReport
+from evalsite.core.reading.options import ReadOptions, ReadReport
 
 Visitor = User | AnonymousUser
 W = TypeVar("W", bound="Work")

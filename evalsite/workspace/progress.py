@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from tqdm import tqdm
 
-from evalsite.core.reading import Progress
+from evalsite.core.reading.options import Progress
 
 
 @contextmanager

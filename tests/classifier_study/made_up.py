@@ -3,8 +3,8 @@
 from functools import cache
 
 from classifier_study import samples
-from classifier_study.method.collection import collect
-from classifier_study.method.judgments import Judgment
+from classifier_study.method.design.collection import collect
+from classifier_study.method.design.judgments import Judgment
 from classifier_study.method.settings import Settings
 
 QUICK = Settings("senior", simulations=5)

@@ -2,8 +2,8 @@ import pytest
 
 from classifier_study.models import Study
 from evalsite.workspace import jobs, sharing
-from tests.api.calling import api_client
 from tests.classifier_study.studies import draft, files, finished
+from tests.evalsite.api.calling import api_client
 
 pytestmark = pytest.mark.django_db
 

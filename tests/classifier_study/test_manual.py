@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from django.core.management import call_command
 
-from classifier_study.method.outcome import Outcome
+from classifier_study.method.report.outcome import Outcome
 from tests.classifier_study.studies import files
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "first-study.md").read_text(encoding="utf-8")

@@ -6,13 +6,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from classifier_study import overview
 from classifier_study.demo import create_demo
 from classifier_study.method import study as method
-from classifier_study.method import topic_run
+from classifier_study.method.experiments import topic_run
 from classifier_study.method.results import Remark
 from classifier_study.models import Dataset, Study
 from classifier_study.services import drafts, outcomes, runs
 from classifier_study.services.status import status
 from evalsite.core.errors import InputError
-from evalsite.core.reading import ReadOptions
+from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace import jobs, uploads
 from evalsite.workspace.models import Upload
 from tests.classifier_study.made_up import QUICK, office_mail

@@ -6,10 +6,10 @@ import itertools
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from comparisons.method.blinding import Slots
 from comparisons.method.output import Kind
-from comparisons.method.page import targets
-from comparisons.method.rules import Rules
+from comparisons.method.pages.blinding import Slots
+from comparisons.method.pages.content import targets
+from comparisons.method.pages.rules import Rules
 from comparisons.services import drafts, evaluators, running, saving
 
 FRUIT_A = {

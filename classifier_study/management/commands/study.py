@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 from django.core.management import CommandParser
 
 from classifier_study import readers
-from classifier_study.method.plan_records import Plan
+from classifier_study.method.design.plan_records import Plan
 from classifier_study.method.results import Report
 from classifier_study.method.settings import (
     DESIGNS,
@@ -19,10 +19,10 @@ from classifier_study.method.settings import (
     UndecidedError,
     describe_settings,
 )
-from classifier_study.method.wording import count, listing
 from evalsite.core.errors import InputError
-from evalsite.core.reading import ReadOptions, ReadReport, UnsureError
-from evalsite.core.writing import Cell, Table, write_table
+from evalsite.core.reading.options import ReadOptions, ReadReport, UnsureError
+from evalsite.core.wording import counted, listed
+from evalsite.core.writing.tables import Table, Value, write_table
 from evalsite.workspace.commands import (
     EvalsiteCommand,
     add_read_options,
@@ -60,8 +60,8 @@ class Command(EvalsiteCommand):
         add_read_options(parser, "judgments-")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from classifier_study.method.collection import collect
-        from classifier_study.method.plan import plan_study, textless_notes
+        from classifier_study.method.design.collection import collect
+        from classifier_study.method.design.plan import plan_study, textless_notes
 
         settings = _settings(options)
         if options["out"] and options["out"].is_file():
@@ -78,7 +78,7 @@ class Command(EvalsiteCommand):
             raise InputError(f"{error} {_WAYS_TO_DECIDE[error.setting]}") from error
         if options["plan"]:
             self._note_plan(plan)
-            rows: Iterator[list[Cell]] = (
+            rows: Iterator[list[Value]] = (
                 [t.name, t.kept, t.documents, t.relevant, len(t.stand_ins), t.remark] for t in plan.topics
             )
             table = Table("plan", ["topic", "kept", "documents", "relevant", "stand_ins", "remark"], rows)
@@ -92,7 +92,7 @@ class Command(EvalsiteCommand):
         self._note_plan(plan)
         from classifier_study.method.study import run_plan
 
-        with progress_bar(f"Running {count(len(plan.kept), 'topic')}") as progress:
+        with progress_bar(f"Running {counted(len(plan.kept), 'topic')}") as progress:
             outcome = run_plan(collection, documents, plan, workers=options["workers"], progress=progress)
         outcome.save(options["out"])
         self._print(outcome.report, plan)
@@ -120,7 +120,7 @@ class Command(EvalsiteCommand):
             self.note(note)
         self.note(f"Topics that qualify: {len(plan.kept):,} of {len(plan.topics):,}")
         if plan.kept and plan.unused:
-            self.note(f"In none of them: {listing(plan.unused)}")
+            self.note(f"In none of them: {listed(plan.unused)}")
         if plan.advice:
             self.note(f"{plan.advice} For that, pass --design pairwise.")
 
@@ -134,7 +134,7 @@ class Command(EvalsiteCommand):
             self.note(f"Topic {each.topic} failed: {each.reason}")
         if report.excluded:
             self.note(
-                f"excluded.csv gives the reasons for leaving out {count(len(report.excluded), 'topic')}."
+                f"excluded.csv gives the reasons for leaving out {counted(len(report.excluded), 'topic')}."
             )
 
 

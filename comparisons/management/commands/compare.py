@@ -8,12 +8,12 @@ from django.core.management import CommandParser
 from django.db import transaction
 
 from comparisons.method.output import Kind
-from comparisons.method.preview import Preview
-from comparisons.method.rules import Rules
+from comparisons.method.pages.preview import Preview
+from comparisons.method.pages.rules import Rules
 from comparisons.models import Comparison
 from comparisons.services import drafts, evaluators, running
 from evalsite.core.errors import InputError
-from evalsite.core.reading import UnsureError
+from evalsite.core.reading.options import UnsureError
 from evalsite.workspace.commands import (
     EvalsiteCommand,
     add_read_options,

@@ -5,12 +5,12 @@ from typing import Any
 from django.core.management import CommandParser
 
 from comparisons.models import Comparison
-from comparisons.results import services
+from comparisons.reports import downloads
 from evalsite.core.errors import InputError
-from evalsite.core.writing import write_table
+from evalsite.core.writing.tables import write_table
 from evalsite.workspace.commands import EvalsiteCommand
 
-OTHER_DOWNLOADS = [name for name in services.DOWNLOADS if name not in services.TABLES]
+OTHER_DOWNLOADS = [name for name in downloads.DOWNLOADS if name not in downloads.TABLES]
 BINARY = ("xlsx", "pdf", "png", "zip")
 
 
@@ -23,13 +23,15 @@ class Command(EvalsiteCommand):
         which.add_argument("--all", action="store_true", help="the tallies of all comparisons, a row each")
         what = parser.add_mutually_exclusive_group()
         what.add_argument(
-            "--table", choices=services.TABLES, help="without it: the tally, or with --format json the result"
+            "--table",
+            choices=downloads.TABLES,
+            help="without it: the tally, or with --format json the result",
         )
         what.add_argument(
             "--download", choices=OTHER_DOWNLOADS, metavar="NAME", help=", ".join(OTHER_DOWNLOADS)
         )
         parser.add_argument(
-            "--format", choices=services.FORMATS, help="csv for a table and svg for a figure, unless given"
+            "--format", choices=downloads.FORMATS, help="csv for a table and svg for a figure, unless given"
         )
         parser.add_argument(
             "--plain",
@@ -48,10 +50,10 @@ class Command(EvalsiteCommand):
         if (
             options["download"]
             or options["table"] not in (None, "tally")
-            or format not in services.TABLE_FORMATS
+            or format not in downloads.TABLE_FORMATS
         ):
             raise InputError("--all gives the tallies, as csv, xlsx or json. For anything else, give an ID.")
-        return write_table(services.all_tallies(), format, spreadsheet=not options["plain"]), format
+        return write_table(downloads.all_tallies(), format, spreadsheet=not options["plain"]), format
 
     def _one(self, options: dict[str, Any]) -> tuple[Iterable[bytes], str]:
         comparison = Comparison.objects.filter(id=options["id"]).first()
@@ -60,5 +62,5 @@ class Command(EvalsiteCommand):
         name = (
             options["table"] or options["download"] or ("result" if options["format"] == "json" else "tally")
         )
-        found = services.download(comparison, name, options["format"], spreadsheet=not options["plain"])
+        found = downloads.download(comparison, name, options["format"], spreadsheet=not options["plain"])
         return found.chunks, found.format

@@ -6,8 +6,8 @@ from django.core.management import CommandParser
 from classifier_study.readers import read_documents, read_judgments
 from comparisons.method.output import Kind
 from comparisons.readers import PLAIN_COLUMNS, StudyFileError, plain_rows, read_output
-from evalsite.core.reading import Progress, ReadOptions, ReadReport, UnsureError
-from evalsite.core.writing import Table, write_table
+from evalsite.core.reading.options import Progress, ReadOptions, ReadReport, UnsureError
+from evalsite.core.writing.tables import Table, write_table
 from evalsite.workspace.commands import (
     SKIPS_PRINTED,
     EvalsiteCommand,

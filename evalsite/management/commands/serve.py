@@ -7,10 +7,10 @@ from django.core.management import CommandError, CommandParser
 from django.db import transaction
 from django.utils.module_loading import import_string
 
-from evalsite import processes, worker
 from evalsite.accounts import services as accounts
 from evalsite.management.commands import web
 from evalsite.management.commands.worker import add_worker_options
+from evalsite.server import processes, worker
 from evalsite.workspace import links
 
 

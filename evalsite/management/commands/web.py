@@ -11,8 +11,8 @@ from django.core.management import CommandParser
 from django.db import connection
 from django.urls import reverse
 
-from evalsite import processes, web
 from evalsite.accounts import services as accounts
+from evalsite.server import processes, web
 from evalsite.workspace import links
 from evalsite.workspace.commands import EvalsiteCommand, whole_number
 from evalsite.workspace.store import write_file

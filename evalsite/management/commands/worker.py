@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from evalsite import processes, worker
 from evalsite.core.errors import InputError
+from evalsite.server import processes, worker
 from evalsite.workspace import jobs
 from evalsite.workspace.commands import EvalsiteCommand, whole_number
 

@@ -9,7 +9,7 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter
 
-from evalsite.core.writing import CONTENT_TYPES
+from evalsite.core.writing.tables import CONTENT_TYPES
 from evalsite.workspace.api.fields import Strict, Typed
 
 

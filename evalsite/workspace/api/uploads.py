@@ -4,7 +4,7 @@ from typing import TypedDict
 
 from rest_framework import serializers
 
-from evalsite.core.reading import ReadOptions, ReadReport
+from evalsite.core.reading.options import ReadOptions, ReadReport
 from evalsite.workspace.api.fields import DataclassSerializer, Typed
 from evalsite.workspace.models import Upload
 

@@ -216,14 +216,14 @@ def cache_hits_in_a_new_process(folder, **environment):
 
 def test_a_new_process_loads_the_kernel_that_warming_up_compiled():
     svm.warm_up()
-    assert cache_hits_in_a_new_process(Path(svm.__file__).parents[2]) == 1
+    assert cache_hits_in_a_new_process(Path(svm.__file__).parents[3]) == 1
 
 
 def test_an_install_with_nowhere_to_cache_works_on_the_plainest_processor(tmp_path):
-    package = tmp_path / "classifier_study" / "method"
+    package = tmp_path / "classifier_study" / "method" / "svm"
     package.mkdir(parents=True)
-    (package.parent / "__init__.py").touch()
-    for name in ("svm.py", "descent.py", "lanes.py"):
+    (package.parents[1] / "__init__.py").touch()
+    for name in ("__init__.py", "descent.py", "lanes.py"):
         shutil.copy(Path(svm.__file__).with_name(name), package)
     # A file in a folder's place stops even the superuser.
     (blocked := package / "__pycache__").touch()

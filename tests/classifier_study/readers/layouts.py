@@ -3,7 +3,7 @@
 import gzip
 import json
 
-from tests.core.files import by_columns, ods, xlsx, zipped
+from tests.evalsite.core.reading.files import by_columns, ods, xlsx, zipped
 
 DOCUMENTS = {
     "007": 'The river rose, and "burst" its banks.',

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 from classifier_study.readers import read_documents
 from evalsite.core.errors import InputError
-from evalsite.core.reading import ReadOptions, UnsureError
+from evalsite.core.reading.options import ReadOptions, UnsureError
 from tests.classifier_study.readers.layouts import DOCUMENT_FILES, DOCUMENTS
-from tests.core.files import damaged, json_values, save, tables
+from tests.evalsite.core.reading.files import damaged, json_values, save, tables
 
 
 @pytest.mark.parametrize("name", DOCUMENT_FILES)

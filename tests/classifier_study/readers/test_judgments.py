@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from classifier_study.readers import read_documents, read_judgments
 from evalsite.core import limits
 from evalsite.core.errors import InputError
-from evalsite.core.reading import ReadOptions, UnsureError
+from evalsite.core.reading.options import ReadOptions, UnsureError
 from tests.classifier_study.readers.layouts import JUDGMENT_FILES, ROWS
-from tests.core.files import damaged, json_values, save, tables, xlsx
+from tests.evalsite.core.reading.files import damaged, json_values, save, tables, xlsx
 
 HEADER = "topic,doc_id,assessor,label\n"
 

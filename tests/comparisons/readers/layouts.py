@@ -3,7 +3,7 @@
 import gzip
 import json
 
-from tests.core.files import by_columns, ods, xlsx, zipped
+from tests.evalsite.core.reading.files import by_columns, ods, xlsx, zipped
 
 TERMS = {("", ""): ["wind turbine", "rotor", "l'éolienne"]}
 PHONE = {("phone", ""): ["radio", "laptop", "télé"]}

@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from comparisons.method.output import Kind, Output, RankedList
+from comparisons.method.output import Kind, OutputContent, RankedList
 from comparisons.readers import PLAIN_COLUMNS, plain_rows, read_output
 from evalsite.core.errors import InputError
-from evalsite.core.reading import ReadOptions
-from evalsite.core.writing import Table, write_table
+from evalsite.core.reading.options import ReadOptions
+from evalsite.core.writing.tables import Table, write_table
 from tests.comparisons.readers.layouts import LAYOUTS, items
-from tests.core.files import damaged, json_values, save, tables
+from tests.evalsite.core.reading.files import damaged, json_values, save, tables
 
 each_layout = pytest.mark.parametrize(
     ("kind", "name", "content", "expected"), LAYOUTS, ids=[f"{kind}-{name}" for kind, name, *_ in LAYOUTS]
@@ -43,7 +43,7 @@ def read_back(folder, output):
 def test_the_plain_table_reads_back_as_the_same_lists(tmp_path, kind, name, content, expected):
     output, _ = read_output([save(tmp_path, name, content)])
     shown = [replace(ranked, pos="", lemmas=[], examples=[]) for ranked in output.lists]
-    assert read_back(tmp_path, output) == Output(output.kind, shown)
+    assert read_back(tmp_path, output) == OutputContent(output.kind, shown)
 
 
 awkward = st.sampled_from(
@@ -79,13 +79,13 @@ def test_awkward_words_survive_the_plain_table(tmp_path, lists):
         RankedList(headword, "", relation, [item for item, _ in rows], [score for _, score in rows])
         for (headword, relation), rows in sorted(lists.items())
     ]
-    output = Output(Kind.SKETCH, ranked)
+    output = OutputContent(Kind.SKETCH, ranked)
     assert read_back(tmp_path, output) == output
 
 
 def test_one_headword_in_two_parts_of_speech_stays_two_lists_in_the_plain_table(tmp_path):
     lists = [RankedList("run", "noun", "", ["race"]), RankedList("run", "verb", "", ["walk"])]
-    assert read_back(tmp_path, Output(Kind.THESAURUS, lists)).lists == lists
+    assert read_back(tmp_path, OutputContent(Kind.THESAURUS, lists)).lists == lists
 
 
 KEYS = ["Gramrels", "Words", "word", "lemma", "name", "score", "error", "terms", "neighbours", "item", "a"]

@@ -9,9 +9,9 @@ from comparisons.method.output import Kind
 from comparisons.readers import read_output
 from evalsite.core import limits
 from evalsite.core.errors import InputError
-from evalsite.core.reading import ReadOptions, Skip, UnsureError
+from evalsite.core.reading.options import ReadOptions, Skip, UnsureError
 from tests.comparisons.readers.layouts import PHONES, SKETCH, SKETCHES, TERM_LISTS, THESAURI, items
-from tests.core.files import save, xlsx
+from tests.evalsite.core.reading.files import save, xlsx
 
 
 @pytest.fixture

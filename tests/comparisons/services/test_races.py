@@ -7,9 +7,9 @@ from functools import partial
 import pytest
 from django.db import connection
 
-from comparisons.method.rules import Rules
+from comparisons.method.pages.rules import Rules
 from comparisons.models import Click, Comparison, Evaluator
-from comparisons.results import services
+from comparisons.reports import downloads
 from comparisons.services import ballot, drafts, evaluators, running, saving
 from comparisons.services.evaluators import TurnedAwayError
 from evalsite.core.errors import InputError
@@ -88,5 +88,5 @@ def test_a_comparison_that_is_deleted_during_the_export_of_all_tallies_keeps_its
     for comparison in first, second:
         vote(started(comparison), "apple", {"plum": 2})
     with meanwhile('FROM "comparisons_assignment"', lambda: running.delete(second)):
-        table = services.all_tallies()
+        table = downloads.all_tallies()
         assert [row[table.columns.index("score_a")] for row in table.rows] == [2, 2]

@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
 from comparisons.method.output import Kind
-from comparisons.method.rules import Rules
+from comparisons.method.pages.rules import Rules
 from comparisons.models import Assignment
 from comparisons.services import drafts, evaluators, running
 from tests.comparisons.views.driving import press, until_saved

@@ -9,7 +9,7 @@ import tempfile
 from pathlib import Path
 
 from tests.conftest import PASSWORD
-from tests.site.load import start_study
+from tests.evalsite.server.load import start_study
 from tests.stack import Stack
 
 BACKUP = Path(__file__).with_name("0.1.0.zip")

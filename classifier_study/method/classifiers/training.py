@@ -1,0 +1,75 @@
+"""Section 3.3: cross-validated classifiers. Each sees one row of training labels and the folds, no more."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from classifier_study.method import svm
+from classifier_study.method.classifiers.calibration import calibrate, decide
+from classifier_study.method.classifiers.folds import deal_inner, hold_out
+from classifier_study.method.classifiers.metrics import Floats, cutoffs, max_f1
+from classifier_study.method.settings import Settings
+
+# Problems times documents. Each call to the solver has a fixed cost, and this bounds its memory.
+_CELLS_A_CALL = 4_000_000
+
+Float = TypeVar("Float", np.float32, np.float64)
+
+
+def _groups(labels: NDArray[np.int8], problems_a_row: int) -> Iterator[slice]:
+    size = max(1, _CELLS_A_CALL // (problems_a_row * labels.shape[1]))
+    return (slice(start, start + size) for start in range(0, len(labels), size))
+
+
+def as_labels(relevant: NDArray[np.bool_]) -> NDArray[np.int8]:
+    return np.where(relevant, np.int8(1), np.int8(-1))
+
+
+def _own_fold(values: NDArray[Float], dealt: NDArray[np.int8], folds: int) -> NDArray[Float]:
+    """Undo `hold_out`: each document's value from the problem that held it out."""
+    by_fold = values.reshape(-1, folds, values.shape[1])
+    return np.take_along_axis(by_fold, np.atleast_2d(dealt)[:, None, :], axis=1)[:, 0]
+
+
+@dataclass(frozen=True)
+class CrossValidation:
+    """A panel's documents and folds. Labels are rows of +1, -1, or 0 for a document not to train on."""
+
+    features: csr_array
+    dealt: NDArray[np.int8]
+    settings: Settings
+
+    def solve(self, problems: NDArray[np.int8]) -> NDArray[np.float32]:
+        return svm.margins(self.features, problems, c=self.settings.c)
+
+    def max_f1(self, labels: NDArray[np.int8], truth: NDArray[np.bool_]) -> Floats:
+        """For each row of labels, how well its held-out margins rank."""
+        folds = self.settings.folds
+        scores = np.empty(len(labels))
+        for group in _groups(labels, folds):
+            margins = _own_fold(self.solve(hold_out(labels[group], self.dealt, folds)), self.dealt, folds)
+            scores[group] = max_f1(cutoffs(margins, truth))
+        return scores
+
+    def classify(
+        self, labels: NDArray[np.int8], shuffle: NDArray[np.int64]
+    ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
+        """For each row of labels, the held-out margins that together form one ranking, and yes or no for each.
+
+        Each fold is calibrated on an inner split of its training part.
+        """
+        folds, inner_folds = self.settings.folds, self.settings.inner_folds
+        margins, probabilities = np.empty(labels.shape, np.float32), np.empty(labels.shape)
+        for group in _groups(labels, folds * (1 + inner_folds)):
+            training = hold_out(labels[group], self.dealt, folds)
+            inner = deal_inner(training, inner_folds, shuffle)
+            solved = self.solve(np.vstack([training, hold_out(training, inner, inner_folds)]))
+            outer_margins, inner_margins = solved[: len(training)], solved[len(training) :]
+            calibrated = calibrate(_own_fold(inner_margins, inner, inner_folds), training, outer_margins)
+            margins[group] = _own_fold(outer_margins, self.dealt, folds)
+            probabilities[group] = _own_fold(calibrated, self.dealt, folds)
+        return margins, decide(probabilities)

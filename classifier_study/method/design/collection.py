@@ -1,0 +1,76 @@
+"""Judgments joined to the documents that have text, in an order that owes nothing to the input's."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from classifier_study.method.design.judgments import Judgment
+from evalsite.core import limits
+from evalsite.core.errors import InputError
+from evalsite.core.numerals import parse_number as grade
+from evalsite.core.wording import by_name, counted, listed
+
+MOST_LABELS = 200
+
+
+@dataclass(frozen=True)
+class Collection:
+    topics: list[str]
+    doc_ids: list[str]
+    assessors: list[str]
+    labels: list[str]
+    textless: list[str]
+    """Judged documents that have no text. Their judgments are left out."""
+    judgments: NDArray[np.int32]
+    """Four sorted rows, which index the first four lists. A column is a judgment."""
+
+    def of_topic(self, topic: str) -> NDArray[np.int32]:
+        """The documents, assessors and labels of one topic's judgments."""
+        index = self.topics.index(topic)
+        start, stop = np.searchsorted(self.judgments[0], np.array([index, index + 1], np.int32))
+        return self.judgments[1:, start:stop]
+
+    def counts(self, row: int) -> dict[str, int]:
+        """The number of judgments of each topic (row 0), document (1), assessor (2) or label (3)."""
+        names = (self.topics, self.doc_ids, self.assessors, self.labels)[row]
+        return dict(zip(names, np.bincount(self.judgments[row], minlength=len(names)).tolist(), strict=True))
+
+
+def collect(doc_ids: Iterable[str], judgments: Iterable[Judgment]) -> Collection:
+    """Join the judgments to the ids of the documents that have text."""
+    documents, rows = set(doc_ids), set(judgments)
+    if not rows:
+        raise InputError("There are no judgments.")
+    textless = by_name({row[1] for row in rows} - documents)
+    topics, assessors = by_name({row[0] for row in rows}), by_name({row[2] for row in rows})
+    labels = sorted(by_name({row[3] for row in rows}), key=lambda x: (grade(x) is None, grade(x) or 0))
+    _check_sizes(topics, assessors, labels)
+    kept = [row for row in rows if row[1] in documents]
+    if not kept:
+        have = f", but the documents' ids are {listed(by_name(documents), 3)}" if documents else ""
+        raise InputError(f"No judged document has a text. The judgments name {listed(textless, 3)}{have}.")
+    names = (topics, by_name(documents), assessors, labels)
+    coded = np.empty((4, len(kept)), np.int32)
+    for field, values in enumerate(names):
+        index = {value: number for number, value in enumerate(values)}
+        coded[field] = [index[row[field]] for row in kept]
+    return Collection(*names, textless, np.ascontiguousarray(coded[:, np.lexsort(coded[::-1])]))
+
+
+def _check_sizes(topics: list[str], assessors: list[str], labels: list[str]) -> None:
+    for names, limit, noun in (
+        (topics, limits.TOPICS, "topic"),
+        (assessors, limits.ASSESSORS, "assessor"),
+        (labels, MOST_LABELS, "different label"),
+    ):
+        if len(names) > limit:
+            raise InputError(
+                f"The judgments have {counted(len(names), noun)} ({listed(names, 3)}). The limit is {limit:,}."
+            )
+    if len(assessors) < 2:
+        raise InputError(
+            f"All the judgments are by {assessors[0]}. A study needs an authority and at least one stand-in: "
+            "add an assessor column, or give one file for each assessor."
+        )

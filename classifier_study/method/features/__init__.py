@@ -1,0 +1,1 @@
+"""From texts to vectors (Webber and Pickens, section 3.3)."""

@@ -1,0 +1,1 @@
+"""From the topics' results to the report, its tables and its figures."""

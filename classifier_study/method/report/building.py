@@ -1,0 +1,125 @@
+"""From the topics' results to the study's answer."""
+
+import platform
+from collections import defaultdict
+from importlib.metadata import version
+from statistics import fmean, median
+
+from classifier_study.method.design.plan_records import Plan
+from classifier_study.method.experiments import contrasts
+from classifier_study.method.experiments.curves import matches, mean_curve
+from classifier_study.method.results import (
+    CONDITIONS,
+    METRICS,
+    Contrast,
+    Pair,
+    Remark,
+    Report,
+    Scores,
+    StandIn,
+    TopicResult,
+)
+from evalsite.core.errors import InputError
+from evalsite.core.wording import by_name, counted, listed, share
+
+_PACKAGES = ("evalsite", "numpy", "scipy", "numba", "scikit-learn", "pystemmer")
+
+
+def build_report(plan: Plan, results: list[TopicResult], failed: dict[str, str]) -> Report:
+    """`results` are in the plan's order; `failed` gives the error of each topic that has none."""
+    if not results:
+        topic, error = next(iter(failed.items()))
+        raise InputError(f"No topic could be run. Topic {topic}: {error}")
+    settings = plan.settings
+    baseline = fmean(each.all_relevant_f1 for each in results)
+    ranking = contrasts.ranking(results)
+    deeper = median(contrasts.depth_ratios(results))
+    stand_ins = _stand_ins(results)
+    whose = "the stand-in's" if len(stand_ins) == 1 else "the stand-ins'"
+    taus = [each.stability for each in results if each.stability is not None]
+    curve = mean_curve([mean_curve([pair.curve for pair in each.pairs]) for each in results])
+    means = {
+        condition: _mean_scores(scores)
+        for condition in CONDITIONS
+        if (scores := [each.conditions[condition] for each in results if condition in each.conditions])
+    }
+    return Report(
+        answer=f"Trained on {whose} labels, ranking is {contrasts.quality(ranking.contrasts[0])}, and you "
+        f"would read {contrasts.depth_change(deeper)} for {share(settings.recall)} recall.",
+        certainty=_certainty(ranking.contrasts[0], len(results)),
+        topics=len(results),
+        means=means,
+        condition_topics={name: sum(name in each.conditions for each in results) for name in means},
+        experiments=[
+            ranking,
+            contrasts.decisions(results, baseline),
+            contrasts.strictness(results, settings),
+            contrasts.combination(results, settings),
+            contrasts.random_errors(results),
+            contrasts.effort(results, settings),
+        ],
+        deeper=deeper,
+        all_relevant_f1=baseline,
+        stability=fmean(taus) if taus else None,
+        stand_ins=stand_ins,
+        unused=plan.unused,
+        curve=curve,
+        matches=matches(curve),
+        settings=settings,
+        labels=plan.labels,
+        versions={"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}},
+        notes=[*_warnings(means["self"], failed), *plan.notes, *filter(None, [plan.advice])],
+        excluded=[Remark(topic.name, topic.remark) for topic in plan.excluded],
+        reduced=[Remark(topic.name, topic.remark) for topic in plan.kept if topic.remark],
+        failed=[Remark(*each) for each in failed.items()],
+    )
+
+
+def _certainty(found: Contrast, topics: int) -> str:
+    scores = (
+        f"On {counted(topics, 'topic')}, max F1 is {found.first:.3f} when trained on the authority's labels "
+        f"and {found.second:.3f} when trained on a stand-in's."
+    )
+    return f"{scores} {contrasts.certainty(found)}"
+
+
+def _warnings(authority: Scores, failed: dict[str, str]) -> list[str]:
+    notes = []
+    if failed:
+        notes.append(
+            f"The figures leave out {counted(len(failed), 'topic')} that failed: {listed(list(failed))}."
+        )
+    if authority["auc"] < 0.6:
+        notes.append(
+            f"Even on the authority's labels the classifier does little better than chance (AUC "
+            f"{authority['auc']:.2f}), so this study says little. Check that the texts match the ids."
+        )
+    return notes
+
+
+def _mean_scores(scores: list[Scores]) -> Scores:
+    return {metric: fmean(each[metric] for each in scores) for metric in METRICS}
+
+
+def _stand_ins(results: list[TopicResult]) -> list[StandIn]:
+    pairs: dict[str, list[Pair]] = defaultdict(list)
+    for result in results:
+        for pair in result.pairs:
+            pairs[pair.stand_in].append(pair)
+    return [_stand_in(name, pairs[name]) for name in by_name(pairs)]
+
+
+def _stand_in(name: str, pairs: list[Pair]) -> StandIn:
+    agreements = [pair.agreement for pair in pairs]
+    return StandIn(
+        name=name,
+        topics=len(pairs),
+        documents=fmean(each.documents for each in agreements),
+        prevalence=fmean(each.prevalence for each in agreements),
+        authority_prevalence=fmean(each.authority_prevalence for each in agreements),
+        agreement_f1=fmean(each.f1 for each in agreements),
+        overlap=fmean(each.overlap for each in agreements),
+        kappa=fmean(each.kappa for each in agreements),
+        authority_scores=_mean_scores([pair.authority_scores for pair in pairs]),
+        scores=_mean_scores([pair.scores for pair in pairs]),
+    )

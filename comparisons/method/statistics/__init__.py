@@ -1,0 +1,1 @@
+"""From clicks to a result: tally, verdict and ranking."""

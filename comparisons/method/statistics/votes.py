@@ -1,0 +1,115 @@
+"""Everyone's votes as arrays, and their sums by cell, page, evaluator and target.
+
+Pages, evaluators and targets are numbered from 0 within the comparison.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from comparisons.method.pages.content import ROW, A, B
+
+Ints = NDArray[np.signedinteger[Any]]
+
+
+def sums(groups: Ints, values: NDArray[Any], count: int) -> Ints:
+    """The sum of whole numbers in each of `count` groups."""
+    return np.bincount(groups, values, count).astype(np.int64)
+
+
+def _unpack(packed: Sequence[bytes]) -> tuple[Ints, Ints]:
+    """The columns of all the packed rows, and how many rows each string held."""
+    sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // ROW.size
+    return np.frombuffer(b"".join(packed), "<i4").reshape(-1, 4).T, sizes
+
+
+class Targets:
+    """All that has buttons, page after page."""
+
+    def __init__(self, packed_pages: Sequence[bytes]) -> None:
+        columns, sizes = _unpack(packed_pages)
+        self.system, self.weight, self.relation, self.rank = np.ascontiguousarray(columns)
+        self.pages, self.count = len(sizes), len(self.system)
+        self.page = np.repeat(np.arange(self.pages), sizes)
+        self.first = np.cumsum(sizes) - sizes
+        self.whole = self.rank == 0
+
+
+class Totals:
+    """The sums of each page or of each evaluator."""
+
+    def __init__(self, votes: "Votes", groups: Ints, count: int) -> None:
+        self.cells = np.bincount(groups, minlength=count)
+        self.clicks = sums(groups, votes.clicks, count)
+        self.score_a, self.score_b = (sums(groups, votes.scores[:, system], count) for system in (A, B))
+        self.margin = self.score_a - self.score_b
+        self.seen = self.cells > 0
+
+
+class Votes:
+    """`evaluator`, `page`, `a_left`, `scores`, `margins` and `clicks` have an entry for each cell."""
+
+    def __init__(
+        self,
+        targets: Targets,
+        evaluators: int,
+        *,
+        evaluator: Ints,
+        page: Ints,
+        a_left: NDArray[np.bool_],
+        counts: Sequence[bytes],
+    ) -> None:
+        self.targets, self.evaluators = targets, evaluators
+        self.evaluator, self.page, self.a_left = evaluator, page, a_left
+        (place, self._plus, self._minus, points), sizes = _unpack(counts)
+        self._points = points.astype(float)
+        self._cell = np.repeat(np.arange(len(sizes)), sizes)
+        self._target = np.repeat(targets.first[page], sizes) + place
+        cell_and_system = 2 * self._cell + targets.system[self._target]
+        self.scores = sums(cell_and_system, self._points, 2 * len(sizes)).reshape(-1, 2)
+        self.margins = self.scores[:, A] - self.scores[:, B]
+        self.clicks = sums(self._cell, self._plus + self._minus, len(sizes))
+
+    @cached_property
+    def by_page(self) -> Totals:
+        return Totals(self, self.page, self.targets.pages)
+
+    @cached_property
+    def by_evaluator(self) -> Totals:
+        return Totals(self, self.evaluator, self.evaluators)
+
+    @cached_property
+    def points_given(self) -> Ints:
+        """Each evaluator's points, whichever way they went."""
+        by_cell = sums(self._cell, np.abs(self._points), len(self.page))
+        return sums(self.evaluator, by_cell, self.evaluators)
+
+    # The rest have an entry for each target.
+
+    @cached_property
+    def points(self) -> Ints:
+        return sums(self._target, self._points, self.targets.count)
+
+    @cached_property
+    def plus(self) -> Ints:
+        return sums(self._target, self._plus, self.targets.count)
+
+    @cached_property
+    def minus(self) -> Ints:
+        return sums(self._target, self._minus, self.targets.count)
+
+    @cached_property
+    def liked_by(self) -> Ints:
+        """How many evaluators clicked + more often than -."""
+        return sums(self._target, self._points > 0, self.targets.count)
+
+    @cached_property
+    def disliked_by(self) -> Ints:
+        return sums(self._target, self._points < 0, self.targets.count)
+
+    @cached_property
+    def seen_by(self) -> Ints:
+        return self.by_page.cells[self.targets.page]

@@ -1,0 +1,25 @@
+"""Files for their owner's eyes only: the databases, and the secret key that an installation makes for itself."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+
+def stored_secret(path: Path) -> str:
+    """Read the key, making it first if need be. Processes that start together agree on one."""
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            os.link(draft.name, path)
+    return path.read_text()
+
+
+def private_file(path: Path) -> Path:
+    """Make the file before SQLite does, which would let anyone read it. Its journals take the mode of this file."""
+    if not path.exists():
+        path.touch(mode=0o600)
+    return path

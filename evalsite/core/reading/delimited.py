@@ -1,0 +1,120 @@
+"""Rows from delimited text."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from evalsite.core.errors import InputError
+from evalsite.core.reading.decoding import LINE_CHARACTERS
+from evalsite.core.reading.grid import Grid, Row
+from evalsite.core.reading.header import Names
+from evalsite.core.reading.printed import split_off
+
+DELIMITERS = "\t;|,"
+"""In order of trust: commas also stand in text and in numbers."""
+SAMPLE_LINES = 60
+
+_QUOTED = re.compile(r'(?:^|(?<=[\t;|, ]))"((?:[^"]|"")*+)"(?=[\t;|,]|$)', re.MULTILINE)
+_NOT_A_ROW = re.compile(r"```\w*\s*|\"?sep=.\"?\s*|\|[-:| ]+\|\s*")
+_SPACE_THEN_DECIMAL = re.compile(r"[^,]+( +-?\d+,\d+)+\s*")
+
+csv.field_size_limit(LINE_CHARACTERS)
+
+
+def delimited_grid(name: str, head: str, lines: Iterable[str], names: Names) -> Grid:
+    if _NOT_A_ROW.match(head) or head.startswith("|"):
+        # Excel's note of the separator, or Markdown around a pasted table.
+        lines = ("\n" if _NOT_A_ROW.fullmatch(line) else line for line in lines)
+    delimiter = find_delimiter(head, names)
+    rows = _tabbed(lines) if delimiter in ("", "\t") else _quoted(name, lines, delimiter)
+    return Grid(name, rows, delimiter=delimiter)
+
+
+def find_delimiter(head: str, names: Names) -> str:
+    """The one that splits a line into known headers, or else the one that most lines have; "" for none."""
+    masked = _QUOTED.sub(lambda found: re.sub(r"[\t;|,\n]", " ", found[1]), head[:50_000])
+    lines = [line for line in masked.split("\n", 10 * SAMPLE_LINES) if line.strip()][:SAMPLE_LINES]
+    lines = [_before_a_list(line) for line in lines if not _NOT_A_ROW.fullmatch(line)]
+    present = [mark for mark in DELIMITERS if any(mark in line for line in lines)]
+    for line in lines[:12]:
+        for mark in present:
+            cells = [cell for cell in line.split(mark, 50) if cell.strip()]
+            if sum(cell in names for cell in cells) >= max(2, len(cells) / 2):
+                return mark
+    lines = [line for line in lines if not line.startswith("#")] or lines
+    if all(_SPACE_THEN_DECIMAL.fullmatch(line[-200:]) for line in lines[len(lines) // 2 :]):
+        present = [mark for mark in present if mark != ","]
+    # The lower half is past any title, and the whole breaks ties.
+    shares = {mark: (_share(mark, lines[len(lines) // 2 :]), _share(mark, lines)) for mark in present}
+    if shares.get("\t", (0, 0))[0] >= 0.8:
+        return "\t"
+    best = max(present, key=shares.__getitem__, default="")
+    if best and shares[best][0] >= 0.8 and shares[best][1] > (0.4 if len(lines) > 2 else 0.5):
+        return best
+    return "\t" if "\t" in present else ""
+
+
+def _before_a_list(line: str) -> str:
+    """The commas of a printed list that is not in quotes part no cells."""
+    before, listed = split_off(line)
+    return before if ", " in listed else line
+
+
+def _share(mark: str, lines: list[str]) -> float:
+    return sum(mark in line for line in lines) / len(lines)
+
+
+def _quoted(name: str, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
+    # Strict, or one stray quote would silently swallow the rows after it.
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    done = 0
+    try:
+        for cells in reader:
+            yield done + 1, cells
+            done = reader.line_num
+    except csv.Error:
+        raise InputError(
+            f"{name}, line {done + 1}: a double quote is not closed where its cell ends. If the file is not "
+            'cut short, put quotes around the whole cell and double those inside it, as in "a ""b"" c".'
+        ) from None
+
+
+def _tabbed(lines: Iterable[str]) -> Iterator[Row]:
+    """Some programs quote cells between tabs and others write quotes as they come, so each row is judged."""
+    numbered = enumerate(lines, 1)
+    put_back: deque[tuple[int, str]] = deque()
+    width = 0
+    while entry := put_back.popleft() if put_back else next(numbered, None):
+        number, line = entry
+        cells = line.removesuffix("\n").split("\t")
+        if '"' in line and (line[0] == '"' or '\t"' in line):
+            taken = [entry]
+            if quoted := _quoted_row(taken, put_back, numbered, width or len(cells)):
+                cells = quoted
+            else:
+                put_back.extendleft(reversed(taken[1:]))
+        width = len(cells) if line != "\n" else width
+        yield number, cells
+
+
+def _quoted_row(
+    taken: list[tuple[int, str]],
+    put_back: deque[tuple[int, str]],
+    numbered: Iterator[tuple[int, str]],
+    width: int,
+) -> list[str]:
+    """The row that starts with the line in `taken`, or no cells if its quotes are only text."""
+
+    def lines() -> Iterator[str]:
+        yield taken[0][1]
+        while entry := put_back.popleft() if put_back else next(numbered, None):
+            taken.append(entry)
+            yield entry[1]
+
+    try:
+        cells = next(csv.reader(lines(), delimiter="\t", strict=True))
+    except csv.Error:
+        return []
+    each_is_a_row = all(line.count("\t") + 1 == width for _, line in taken if line.strip())
+    return [] if each_is_a_row and (len(taken) > 1 or len(cells) != width) else cells

@@ -1,0 +1,1 @@
+"""What users download: tables, zips and figures."""

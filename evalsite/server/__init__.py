@@ -1,0 +1,1 @@
+"""The running site: web server, worker, their supervisor, and what happens to every request."""

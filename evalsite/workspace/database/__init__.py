@@ -1,0 +1,1 @@
+"""What SQLite and PostgreSQL need beyond the ORM: upgrades, snapshots, erasing and outages."""
