@@ -9,7 +9,7 @@ from evalsite.workspace.overview import Overview
 
 
 def overviews(ids: list[int]) -> dict[int, Overview]:
-    """In two queries, however many there are."""
+    """In three queries, however many there are."""
     counted = Assignment.objects.filter(
         evaluator__comparison__in=ids, evaluator__exclusion="", page__is_check=False
     )
@@ -22,7 +22,7 @@ def overviews(ids: list[int]) -> dict[int, Overview]:
         evaluators=Count("evaluator", distinct=True),
     )
     sums = {row["evaluator__comparison"]: dict(row) for row in rows}
-    found = Comparison.objects.filter(pk__in=ids).select_related("output_a", "output_b")
+    found = Comparison.objects.filter(pk__in=ids).prefetch_related("systems")
     return {comparison.pk: _overview(comparison, sums.get(comparison.pk)) for comparison in found}
 
 

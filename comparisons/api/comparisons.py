@@ -20,8 +20,8 @@ from comparisons.api.serializers import (
 )
 from comparisons.method.output import Kind
 from comparisons.method.pages.rules import Rules
-from comparisons.models import Comparison, Output
-from comparisons.services import drafts, outputs, running
+from comparisons.models import Comparison, System
+from comparisons.services import closing, deleting, drafts, opening, outputs, running
 from evalsite.core.errors import InputError
 from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace import uploads
@@ -34,19 +34,18 @@ from evalsite.workspace.downloads import table_attachment
 SIDE = one_of("side", "ab")
 
 
-def _output(comparison: Comparison, side: str) -> Output:
+def _system(comparison: Comparison, side: str) -> System:
     if side not in ("a", "b"):
         raise Http404
-    return comparison.outputs[side == "b"]
+    return comparison.systems.all()[side == "b"]
 
 
 class ComparisonViewSet(WorkViewSet[Comparison]):
     model = Comparison
     serializer_class = ComparisonSerializer
-    related = ("output_a", "output_b")
 
     def delete_work(self, work: Comparison) -> None:
-        running.delete(work)
+        deleting.delete(work)
 
     @extend_schema(request=NewComparisonSerializer, responses={201: ComparisonSerializer})
     def create(self, request: Request) -> Response:
@@ -93,9 +92,9 @@ class ComparisonViewSet(WorkViewSet[Comparison]):
     @extend_schema(parameters=[SIDE], request=SystemNameSerializer)
     @action(["put"], detail=True, url_path="setup/<slug:side>/name")
     def rename_system(self, request: Request, pk: int, side: str) -> Response:
-        """Rename a system, here and in every comparison that uses the same upload."""
+        """Rename a system in this comparison."""
         comparison = self.get_object()
-        outputs.rename(_output(comparison, side), **validated(SystemNameSerializer, request))
+        outputs.rename(_system(comparison, side), **validated(SystemNameSerializer, request))
         return self.respond(ComparisonSerializer, comparison)
 
     @extend_schema(parameters=[SIDE], request=ReadOptionsSerializer, responses=SetupSerializer)
@@ -103,7 +102,7 @@ class ComparisonViewSet(WorkViewSet[Comparison]):
     def correct(self, request: Request, pk: int, side: str) -> Response:
         """Read one system's files again, with your word on the columns, encoding or questions."""
         comparison = self.get_object()
-        output = _output(comparison, side)
+        output = _system(comparison, side).output
         drafts.correct(comparison, output, ReadOptions(**validated(ReadOptionsSerializer, request)))
         return self.respond(SetupSerializer, comparison)
 
@@ -111,28 +110,28 @@ class ComparisonViewSet(WorkViewSet[Comparison]):
     @action(detail=True, url_path="setup/<slug:side>/skipped.csv")
     def skipped(self, request: Request, pk: int, side: str) -> StreamingHttpResponse:
         """Download every row that was left out of one system's files, with the reason."""
-        output = _output(self.get_object(), side)
+        output = _system(self.get_object(), side).output
         return table_attachment(uploads.skipped_rows(output.upload), output.name, "csv")
 
     @extend_schema(request=None)
     @action(["post"], detail=True)
     def open(self, request: Request, pk: int) -> Response:
         """Open voting, which freezes a draft's pages, or reopen it."""
-        running.open_voting(comparison := self.get_object())
+        opening.open_voting(comparison := self.get_object())
         return self.respond(ComparisonSerializer, comparison)
 
     @extend_schema(request=None)
     @action(["post"], detail=True)
     def pause(self, request: Request, pk: int) -> Response:
         """Pause voting."""
-        running.set_state(comparison := self.get_object(), Comparison.State.PAUSED)
+        closing.set_state(comparison := self.get_object(), Comparison.State.PAUSED)
         return self.respond(ComparisonSerializer, comparison)
 
     @extend_schema(request=None)
     @action(["post"], detail=True)
     def close(self, request: Request, pk: int) -> Response:
         """Close voting, which makes the result final."""
-        running.set_state(comparison := self.get_object(), Comparison.State.CLOSED)
+        closing.set_state(comparison := self.get_object(), Comparison.State.CLOSED)
         return self.respond(ComparisonSerializer, comparison)
 
     @extend_schema(responses=SettingsSerializer)

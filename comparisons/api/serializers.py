@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from rest_framework import serializers
 
 from comparisons.api.outputs import OutputSerializer
-from comparisons.forms import RulesForm
+from comparisons.forms.setting_up import RulesForm
 from comparisons.method.pages.content import PageContent, Row
 from comparisons.method.pages.preview import Preview
 from comparisons.method.pages.rules import RANGES, Rules
@@ -21,7 +21,7 @@ from evalsite.workspace.api.views import WorkSerializer
 class ComparisonSerializer(WorkSerializer):
     kind = serializers.ChoiceField(list(KINDS))
     state = serializers.ChoiceField(Comparison.State.values)
-    systems = Typed(tuple[str, str], source="system_names", help_text="A's name, then B's.")
+    systems = Typed(tuple[str, ...], source="system_names", help_text="A's name, then B's.")
     opened_at = serializers.DateTimeField(allow_null=True)
 
 
@@ -94,7 +94,8 @@ class SetupSerializer(serializers.Serializer[Comparison]):
         # A job may have ended since the comparison was fetched.
         comparison.refresh_from_db()
         ready = bool(comparison.plan) or comparison.state != Comparison.State.DRAFT
-        parts = {name: getattr(comparison, name) for name in ("output_a", "output_b", "rules")}
+        parts: dict[str, Any] = dict(zip(("output_a", "output_b"), comparison.outputs, strict=True))
+        parts["rules"] = comparison.rules
         parts |= {"status": status, "ready": ready, "preview": comparison.preview if ready else None}
         return super().to_representation(parts)  # type: ignore[arg-type]
 

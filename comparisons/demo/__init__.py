@@ -13,7 +13,7 @@ from comparisons.method.output import Kind
 from comparisons.method.pages.blinding import Slots
 from comparisons.method.pages.content import targets
 from comparisons.models import Assignment, Comparison
-from comparisons.services import drafts, evaluators, running, saving
+from comparisons.services import closing, drafts, evaluators, opening, running, saving
 from evalsite.core.writing.tables import Table, write_table
 
 SIMULATED_EVALUATORS = 8
@@ -26,17 +26,17 @@ def create_demo(owner: User) -> None:
     for kind, name in NAMES.items():
         a, b = (_output(data[kind], system) for system in (0, 1))
         made[kind] = comparison = drafts.create(owner, kind, a, b, name=f"{name} (made up)", wait=True)
-        running.open_voting(comparison)
+        opening.open_voting(comparison)
         running.set_open_link(comparison, enabled=True)
         evaluators.invite(comparison, 2)
     voted = drafts.duplicate(made[Kind.THESAURUS], owner)
     running.configure(
         voted, name="Similar words, with simulated votes (made up)", questions="Role | linguist | student"
     )
-    running.open_voting(voted)
+    opening.open_voting(voted)
     rows = [row for system in (0, 1) for row in _rows(data[Kind.THESAURUS], system)]
     _simulate(voted, {(word, item.rstrip("*")) for word, _, item in rows if item.endswith("*")})
-    running.set_state(voted, Comparison.State.CLOSED)
+    closing.set_state(voted, Comparison.State.CLOSED)
 
 
 def _rows(data: dict[str, Any], system: int) -> Iterator[tuple[str, str, str]]:

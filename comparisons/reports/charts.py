@@ -27,7 +27,7 @@ class Chart:
     name: str
     title: str
     caption: str
-    systems: tuple[str, str]
+    systems: tuple[str, ...]
     unit: str
     bars: tuple[Bar, ...]
     places: int = 0
@@ -102,7 +102,7 @@ def charts(reading: Reading, result: Result) -> dict[str, Chart]:
     return {chart.name: chart for chart in found if chart.bars}
 
 
-def _margin(result: Result, systems: tuple[str, str]) -> Chart:
+def _margin(result: Result, systems: tuple[str, ...]) -> Chart:
     return Chart(
         "margin",
         "The average margin",
@@ -116,7 +116,7 @@ def _margin(result: Result, systems: tuple[str, str]) -> Chart:
     )
 
 
-def _answers(result: Result, systems: tuple[str, str]) -> Chart:
+def _answers(result: Result, systems: tuple[str, ...]) -> Chart:
     bars: list[Bar] = []
     for question, found in groupby(result.by_answer, lambda group: group.question):
         groups = list(found)
@@ -130,7 +130,7 @@ def _answers(result: Result, systems: tuple[str, str]) -> Chart:
     return Chart("answers", "By background", caption, systems, unit, tuple(bars), places=2)
 
 
-def _split(split: Split, systems: tuple[str, str], verb: str, by: str, noun: str) -> str:
+def _split(split: Split, systems: tuple[str, ...], verb: str, by: str, noun: str) -> str:
     a, b = systems
     return (
         f"{a} is {verb} {by} {counted(split.a, noun)}, {b} {by} {split.b:,} and neither {by} {split.level:,}."

@@ -66,7 +66,7 @@ def all_tallies() -> Table:
     with snapshot():
         rows = [
             (*tally_row(read(each)), each.owner.username if each.owner else "")
-            for each in opened.select_related("owner", "output_a", "output_b")
+            for each in opened.select_related("owner").prefetch_related("systems")
         ]
     return Table("tallies", (*TALLY, "owner"), rows)
 

@@ -48,7 +48,7 @@ def _label(text: str, length: int) -> str:
     return text if len(text) <= length else shorten(text, length // 2) + text[length // 2 - length :]
 
 
-def _told_apart(systems: tuple[str, str], length: int) -> list[str]:
+def _told_apart(systems: tuple[str, ...], length: int) -> list[str]:
     labels = [_label(name, length) for name in systems]
     if labels[0] != labels[1]:
         return labels

@@ -69,10 +69,13 @@ def create(
                 else _reuse(side, kind)
                 for side, letter in [(a, "A"), (b, "B")]
             )
-            comparison = Comparison(owner=owner, kind=kind, output_a=first, output_b=second)
+            comparison = Comparison.objects.create(
+                owner=owner, kind=kind, stored_rules=msgspec.to_builtins(rules or Rules())
+            )
+            for position, output in enumerate((first, second)):
+                comparison.systems.create(position=position, output=output, name=output.name)
             comparison.name = (name or " against ".join(comparison.system_names))[:200]
-            comparison.stored_rules = msgspec.to_builtins(rules or Rules())
-            comparison.save()
+            comparison.save(update_fields=["name"])
             _queue(comparison)
         try:
             if _start(comparison, wait=wait, watch=watch):
@@ -156,9 +159,9 @@ def duplicate(comparison: Comparison, owner: User) -> Comparison:
         copy = Comparison.objects.create(
             **kept | {"name": f"Copy of {comparison.name}"[:200]},
             owner=owner,
-            output_a=comparison.output_a,
-            output_b=comparison.output_b,
         )
+        for system in comparison.systems.all():
+            copy.systems.create(position=system.position, output=system.output, name=system.name)
         _queue(copy)
     _start(copy)
     return copy
@@ -232,7 +235,7 @@ def run_plan(job: Job) -> None:
     both = " and ".join(str(output.upload) for output in comparison.outputs)
     try:
         pages, account = make_pages(
-            outputs.load(comparison.output_a), outputs.load(comparison.output_b), rules, job.advance
+            outputs.load(comparison.outputs[0]), outputs.load(comparison.outputs[1]), rules, job.advance
         )
     except InputError as error:
         raise InputError(f"{both}: {error}") from error

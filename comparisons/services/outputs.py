@@ -5,10 +5,10 @@ from pathlib import PurePosixPath
 
 import msgspec
 from django.contrib.auth.models import User
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from comparisons.method.output import Kind, OutputContent
-from comparisons.models import Comparison, Output
+from comparisons.models import Comparison, Output, System
 from comparisons.readers import plain_rows, read_output
 from evalsite.core.errors import InputError
 from evalsite.core.reading.options import Progress
@@ -33,15 +33,15 @@ def reusable(user: User) -> QuerySet[Output]:
 
 
 def users_of(output: Output) -> QuerySet[Comparison]:
-    return Comparison.objects.filter(Q(output_a=output) | Q(output_b=output))
+    return Comparison.objects.filter(systems__output=output)
 
 
-def rename(output: Output, name: str) -> None:
-    """The new name shows in every comparison that uses the output."""
+def rename(system: System, name: str) -> None:
+    """Rename a system in its own comparison only."""
     if not 0 < len(name.strip()) <= MAX_NAME:
         raise InputError(f"A system's name must have from 1 to {MAX_NAME} characters.")
-    output.name = name.strip()
-    output.save(update_fields=["name"])
+    system.name = name.strip()
+    system.save(update_fields=["name"])
 
 
 def read(output: Output, progress: Progress) -> None:

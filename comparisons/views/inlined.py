@@ -22,7 +22,7 @@ def _allowing(text: str) -> list[str]:
     return [f"'sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"]
 
 
-STYLE = _joined("evalsite.css")
+STYLE = _joined("evalsite.css", "ballot.css")
 SCRIPT = _joined("outbox.js", "ballot.js")
 
 View = TypeVar("View")

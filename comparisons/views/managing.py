@@ -10,9 +10,9 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from comparisons.forms import ExclusionForm, InviteForm, SettingsForm
+from comparisons.forms.managing import ExclusionForm, InviteForm, SettingsForm
 from comparisons.models import Comparison
-from comparisons.services import drafts, evaluators, outputs, roster, running
+from comparisons.services import closing, deleting, drafts, evaluators, outputs, roster, running
 from evalsite.core.writing.tables import Table
 from evalsite.workspace import access, links
 from evalsite.workspace.downloads import table_attachment
@@ -27,9 +27,9 @@ def evaluator_list(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("comparisons:setup", pk)
     action = request.POST.get("action", "")
     actions: dict[str, Callable[[], None]] = {
-        "pause": partial(running.set_state, comparison, Comparison.State.PAUSED),
-        "close": partial(running.set_state, comparison, Comparison.State.CLOSED),
-        "reopen": partial(running.set_state, comparison, Comparison.State.OPEN),
+        "pause": partial(closing.set_state, comparison, Comparison.State.PAUSED),
+        "close": partial(closing.set_state, comparison, Comparison.State.CLOSED),
+        "reopen": partial(closing.set_state, comparison, Comparison.State.OPEN),
         "open-link": partial(running.set_open_link, comparison, enabled=True),
         "revoke-link": partial(running.set_open_link, comparison, enabled=False),
     }
@@ -93,19 +93,19 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     if action == "duplicate":
         return redirect("comparisons:setup", drafts.duplicate(comparison, cast(User, request.user)).pk)
     if action == "delete":
-        running.delete(comparison)
+        deleting.delete(comparison)
         messages.success(request, f"“{comparison.name}” has been deleted.")
         return redirect("dashboard")
-    systems = dict(zip(("system_a", "system_b"), comparison.outputs, strict=True))
-    names = {field: output.name for field, output in systems.items()}
+    systems = dict(zip(("system_a", "system_b"), comparison.systems.all(), strict=True))
+    names = {field: system.name for field, system in systems.items()}
     form = SettingsForm(
         request.POST if request.method == "POST" else None, instance=comparison, initial=names
     )
     if form.is_valid():
         with errors_on(form):
             running.configure(comparison, **{name: form.cleaned_data[name] for name in Comparison.SETTINGS})
-            for field, output in systems.items():
-                outputs.rename(output, form.cleaned_data[field])
+            for field, system in systems.items():
+                outputs.rename(system, form.cleaned_data[field])
             messages.success(request, "The settings are saved.")
             return redirect("comparisons:settings", pk)
     return render(

@@ -7,11 +7,12 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from comparisons.forms import KEEP_PARTNER, InviteForm, NewComparisonForm, RulesForm
+from comparisons.forms.managing import InviteForm
+from comparisons.forms.setting_up import KEEP_PARTNER, NewComparisonForm, RulesForm
 from comparisons.method.output import Kind
 from comparisons.models import Comparison, Output
 from comparisons.readers import OUTPUT_ROLES
-from comparisons.services import drafts, evaluators, running
+from comparisons.services import drafts, evaluators, opening
 from evalsite.workspace import access, jobs, uploads
 from evalsite.workspace.downloads import table_attachment
 from evalsite.workspace.forms import CorrectionForm, errors_on
@@ -32,9 +33,9 @@ def new(request: HttpRequest) -> HttpResponse:
 
 def setup(request: HttpRequest, pk: int) -> HttpResponse:
     comparison = access.managed(request, Comparison, pk)
-    correcting, opening = request.POST.get("correct"), "open" in request.POST
+    correcting, to_open = request.POST.get("correct"), "open" in request.POST
     form = RulesForm(request.POST if request.method == "POST" and not correcting else None, comparison)
-    invite = InviteForm(request.POST if opening else None)
+    invite = InviteForm(request.POST if to_open else None)
     corrections = [
         CorrectionForm(request.POST if correcting == str(each.upload_id) else None, each.upload, OUTPUT_ROLES)
         for each in comparison.outputs
@@ -47,11 +48,11 @@ def setup(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             drafts.set_rules(comparison, form.rules())
-            if not opening:
+            if not to_open:
                 return redirect("comparisons:setup", pk)
             if invite.is_valid():
                 with transaction.atomic():
-                    running.open_voting(comparison)
+                    opening.open_voting(comparison)
                     evaluators.invite(comparison, invite.cleaned_data["count"])
                 return redirect("comparisons:evaluators", pk)
     context = _setup_context(comparison, corrections) | {"form": form, "invite": invite}
@@ -91,5 +92,5 @@ def _setup_context(comparison: Comparison, corrections: list[CorrectionForm]) ->
 
 def skipped(request: HttpRequest, pk: int, output: int) -> StreamingHttpResponse:
     comparison = access.managed(request, Comparison, pk)
-    found = get_object_or_404(Output, pk=output, pk__in=[comparison.output_a_id, comparison.output_b_id])
+    found = get_object_or_404(Output, pk=output, pk__in=comparison.systems.values("output"))
     return table_attachment(uploads.skipped_rows(found.upload), found.name, "csv")

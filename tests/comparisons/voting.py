@@ -10,7 +10,7 @@ from comparisons.method.output import Kind
 from comparisons.method.pages.blinding import Slots
 from comparisons.method.pages.content import targets
 from comparisons.method.pages.rules import Rules
-from comparisons.services import drafts, evaluators, running, saving
+from comparisons.services import drafts, evaluators, opening, saving
 
 FRUIT_A = {
     "apple": ["pear", "plum", "tree"],
@@ -51,7 +51,7 @@ def draft(a=FRUIT_A, b=FRUIT_B, *, owner=None, names=("alpha", "beta"), **rules)
 
 def opened(*args, **options):
     comparison = draft(*args, **options)
-    running.open_voting(comparison)
+    opening.open_voting(comparison)
     return comparison
 
 

@@ -1,4 +1,4 @@
-"""Every route, by every method, as everyone. tests/access/rules.py says who may do what."""
+"""Every route, by every method, as everyone. access/rules.py says who may do what."""
 
 # ruff: noqa: F811 - Tests take the imported fixture by name.
 
@@ -13,7 +13,8 @@ from django.conf import settings
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from tests.site.access.rules import MANAGERS, ROLES, RULES, secrets
+from tests.site.access.rule import MANAGERS, ROLES
+from tests.site.access.rules import RULES, secrets
 from tests.site.access.world import world  # noqa: F401 - A fixture.
 
 pytestmark = pytest.mark.django_db
@@ -151,13 +152,13 @@ def test_another_site_cannot_make_a_change_with_an_admins_cookie(world, name):
 
 
 def test_ones_own_comparison_is_no_way_into_another(world):
-    own, theirs = world.others_comparison.pk, world.comparison.output_a_id
+    own, theirs = world.others_comparison.pk, world.comparison.outputs[0].pk
     assert ask(world, "researcher", "GET", reverse("comparisons:skipped", args=[own, theirs])).refused
-    reuse = {"kind": "thesaurus", "output_a": theirs, "output_b": world.others_comparison.output_b_id}
+    reuse = {"kind": "thesaurus", "output_a": theirs, "output_b": world.others_comparison.outputs[1].pk}
     for path in (reverse("comparisons:new"), "/api/v1/comparisons/"):
         assert not ask(world, "researcher", "POST", path, reuse).writes
         assert ask(
-            world, "researcher", "POST", path, reuse | {"output_a": world.others_comparison.output_a_id}
+            world, "researcher", "POST", path, reuse | {"output_a": world.others_comparison.outputs[0].pk}
         ).writes
 
 

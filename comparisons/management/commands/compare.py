@@ -11,7 +11,7 @@ from comparisons.method.output import Kind
 from comparisons.method.pages.preview import Preview
 from comparisons.method.pages.rules import Rules
 from comparisons.models import Comparison
-from comparisons.services import drafts, evaluators, running
+from comparisons.services import deleting, drafts, evaluators, opening, running
 from evalsite.core.errors import InputError
 from evalsite.core.reading.options import UnsureError
 from evalsite.workspace.commands import (
@@ -91,7 +91,7 @@ class Command(EvalsiteCommand):
         finally:
             comparison.refresh_from_db()
             if comparison.state == Comparison.State.DRAFT:
-                running.delete(comparison)
+                deleting.delete(comparison)
 
     def describe(self, comparison: Comparison) -> Preview:
         for side, output in zip("ab", comparison.outputs, strict=True):
@@ -123,7 +123,7 @@ class Command(EvalsiteCommand):
         with transaction.atomic():
             running.configure(comparison, pages_each=options["pages_each"])
             running.set_open_link(comparison, enabled=options["open_link"])
-            running.open_voting(comparison)
+            opening.open_voting(comparison)
             urls = [full_url(each.path) for each in evaluators.invite(comparison, options["evaluators"])]
         open_url = full_url(comparison.open_path) if comparison.open_token else None
         self.note(f"Comparison {comparison.pk} is open. The links work while `evalsite serve` is running.")

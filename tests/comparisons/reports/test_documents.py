@@ -10,7 +10,7 @@ import pytest
 
 from comparisons.models import Comparison
 from comparisons.reports import downloads, latex
-from comparisons.services import evaluators, running
+from comparisons.services import closing, evaluators, running
 from evalsite.core.errors import InputError
 from tests.comparisons.reports.crowds import SKETCH_A, SKETCH_B, content, crowd, csv_rows, personal, thesauri
 from tests.comparisons.voting import FRUIT_A, opened, plain_csv, started, vote
@@ -67,7 +67,7 @@ def test_the_methods_paragraph_tells_the_real_settings_and_figures():
     ]:
         assert part in text
     assert "relation" not in text
-    running.set_state(comparison, Comparison.State.CLOSED)
+    closing.set_state(comparison, Comparison.State.CLOSED)
     assert b"provisional" not in content(comparison, "methods")
 
 

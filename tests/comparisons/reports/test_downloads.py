@@ -6,7 +6,7 @@ import pytest
 from comparisons.method.pages.content import A, B
 from comparisons.models import Comparison
 from comparisons.reports import downloads
-from comparisons.services import evaluators, running
+from comparisons.services import closing, evaluators
 from evalsite.core.errors import InputError
 from tests.comparisons.reports.crowds import SKETCH_A, SKETCH_B, content, crowd, records, thesauri
 from tests.comparisons.voting import draft, opened, started, vote
@@ -87,7 +87,7 @@ def test_a_result_is_provisional_until_voting_closes():
         ("paused", True, "leads"),
         ("closed", False, "wins"),
     ]:
-        running.set_state(comparison, Comparison.State(state))
+        closing.set_state(comparison, Comparison.State(state))
         result = downloads.result(comparison)
         assert result.provisional == provisional
         assert result.verdict.startswith(f"alpha {verb} with {result.systems[0].score} points against −")

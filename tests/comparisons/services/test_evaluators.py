@@ -8,7 +8,7 @@ from django.db import connection
 from django.utils import timezone
 
 from comparisons.models import Assignment, Click, Evaluator
-from comparisons.services import evaluators, roster, running
+from comparisons.services import deleting, evaluators, roster, running
 from comparisons.services.evaluators import TurnedAwayError
 from tests.comparisons.voting import opened, started, vote
 
@@ -125,7 +125,9 @@ def test_the_roster_counts_progress_sides_and_checks():
 
 @pytest.mark.sqlite_only
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize("remove", [evaluators.erase, lambda evaluator: running.delete(evaluator.comparison)])
+@pytest.mark.parametrize(
+    "remove", [evaluators.erase, lambda evaluator: deleting.delete(evaluator.comparison)]
+)
 def test_what_is_erased_is_no_longer_in_the_database_files(remove):
     evaluator = started(opened(), {"Town": "Zanzibar"}, label="Zanzibar")
     for length in 200, 3:

@@ -10,7 +10,7 @@ from django.db import connection
 from comparisons.method.pages.rules import Rules
 from comparisons.models import Click, Comparison, Evaluator
 from comparisons.reports import downloads
-from comparisons.services import ballot, drafts, evaluators, running, saving
+from comparisons.services import ballot, deleting, drafts, evaluators, opening, saving
 from comparisons.services.evaluators import TurnedAwayError
 from evalsite.core.errors import InputError
 from tests.comparisons.voting import draft, events, opened, started, vote
@@ -49,7 +49,9 @@ def test_two_tabs_that_save_one_page_at_once_both_count():
     assert evaluator.assignments.get(page__title="apple").score_a == 3
 
 
-@pytest.mark.parametrize("remove", [evaluators.erase, lambda evaluator: running.delete(evaluator.comparison)])
+@pytest.mark.parametrize(
+    "remove", [evaluators.erase, lambda evaluator: deleting.delete(evaluator.comparison)]
+)
 def test_someone_who_is_still_clicking_can_be_removed(remove):
     evaluator = started(opened())
     _, clicks = events(evaluator, "apple", {"plum": 1})
@@ -74,10 +76,10 @@ def test_rules_can_be_changed_while_the_pages_for_the_old_ones_are_being_stored(
     assert Comparison.objects.get().preview.account.depth == 2
 
 
-@pytest.mark.parametrize("request_", [running.open_voting, ballot.trial_pages])
+@pytest.mark.parametrize("request_", [opening.open_voting, ballot.trial_pages])
 def test_a_request_that_finds_a_draft_just_opened_gets_a_message(request_):
     comparison = draft()
-    running.open_voting(Comparison.objects.get())
+    opening.open_voting(Comparison.objects.get())
     with pytest.raises(InputError, match="just changed"):
         request_(comparison)
     assert comparison.pages.count() == 3
@@ -87,6 +89,6 @@ def test_a_comparison_that_is_deleted_during_the_export_of_all_tallies_keeps_its
     first, second = opened(), opened()
     for comparison in first, second:
         vote(started(comparison), "apple", {"plum": 2})
-    with meanwhile('FROM "comparisons_assignment"', lambda: running.delete(second)):
+    with meanwhile('FROM "comparisons_assignment"', lambda: deleting.delete(second)):
         table = downloads.all_tallies()
         assert [row[table.columns.index("score_a")] for row in table.rows] == [2, 2]

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from comparisons.models import Click, Comparison
-from comparisons.services import evaluators, running, saving
+from comparisons.services import closing, evaluators, saving
 from comparisons.services.evaluators import TurnedAwayError
 from comparisons.services.saving import Comment, Visit
 from evalsite.core.errors import InputError
@@ -85,10 +85,10 @@ def test_clicks_count_only_while_voting_is_open_and_the_link_stands():
     comparison = opened()
     evaluator = started(comparison)
     for state in Comparison.State.PAUSED, Comparison.State.CLOSED:
-        running.set_state(comparison, state)
+        closing.set_state(comparison, state)
         with pytest.raises(TurnedAwayError, match=state):
             vote(evaluator, "apple", {"plum": 1})
-    running.set_state(comparison, Comparison.State.OPEN)
+    closing.set_state(comparison, Comparison.State.OPEN)
     vote(evaluator, "apple", {"plum": 1})
     evaluators.set_revoked(evaluator, revoked=True)
     with pytest.raises(TurnedAwayError, match="gone"):

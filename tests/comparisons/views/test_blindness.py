@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from comparisons.method.output import Kind
 from comparisons.method.pages.rules import Rules
 from comparisons.models import Assignment
-from comparisons.services import drafts, evaluators, running
+from comparisons.services import drafts, evaluators, opening, running
 from tests.comparisons.views.driving import press, until_saved
 
 WORDS = [f"word{letter}" for letter in "abcdefghijklmn"]
@@ -55,7 +55,7 @@ def comparison_of(owner, order, **rules):
     comparison = drafts.create(
         owner, Kind.SKETCH, *sides, name="Aardvark or Bilby", rules=Rules(**rules), wait=True
     )
-    running.open_voting(comparison)
+    opening.open_voting(comparison)
     running.set_open_link(comparison, enabled=True)
     return comparison
 

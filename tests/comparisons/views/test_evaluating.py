@@ -3,7 +3,7 @@ import re
 import pytest
 
 from comparisons.models import Assignment, Click, Comparison, Evaluator
-from comparisons.services import evaluators, running
+from comparisons.services import closing, evaluators, running
 from comparisons.texts import FOLDER, languages, texts
 from tests.comparisons.voting import draft, opened, started, vote
 
@@ -75,7 +75,7 @@ def test_the_completion_code_waits_for_the_last_page_and_outlasts_the_close(clie
     for title in "apple", "leek", "oak":
         assert "C0DE" not in client.get(evaluator.path).text + client.get(evaluator.path + "ending").text
         vote(evaluator, title)
-    running.set_state(comparison, Comparison.State.CLOSED)
+    closing.set_state(comparison, Comparison.State.CLOSED)
     assert client.get(evaluator.path + "ending").json()["code"] == "C0DE"
 
 

@@ -6,7 +6,7 @@ from django.db.models import Sum
 from playwright.sync_api import expect
 
 from comparisons.models import Assignment, Click, Comparison, Evaluator
-from comparisons.services import evaluators, running
+from comparisons.services import closing, evaluators, running
 from tests.accessibility import PHONE, assert_accessible
 from tests.comparisons.views.driving import begin, count_of, press, side_of, until_saved
 from tests.comparisons.voting import opened
@@ -111,7 +111,7 @@ def test_clicks_that_come_after_the_close_are_reported_and_count_if_voting_reope
     tab.route("**/save", lambda route: (route.fetch(), route.abort()), times=1)
     press(tab, "Plus: plum")
     expect(tab.get_by_role("status")).not_to_have_text("Saving…")
-    running.set_state(comparison, Comparison.State.CLOSED)
+    closing.set_state(comparison, Comparison.State.CLOSED)
     press(tab, "Plus: plum", 2)
     for _ in range(2):
         expect(tab.get_by_role("alert")).to_have_text(
@@ -119,7 +119,7 @@ def test_clicks_that_come_after_the_close_are_reported_and_count_if_voting_reope
         )
         tab.reload()
     assert_accessible(tab)
-    running.set_state(comparison, Comparison.State.OPEN)
+    closing.set_state(comparison, Comparison.State.OPEN)
     tab.reload()
     until_saved(tab)
     assert scores() == (3, 0)

@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from comparisons.models import Comparison, Output, Page
-from comparisons.services import drafts, running
+from comparisons.services import deleting, drafts, opening, running
 from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.workspace import jobs, uploads
@@ -73,7 +73,7 @@ def test_large_files_are_read_by_a_worker_while_the_page_shows_progress(signed_i
     assert "Reading the files" in response.text
     assert "No worker is running" in response.text
     with pytest.raises(InputError, match="still being prepared"):
-        running.open_voting(Comparison.objects.get())
+        opening.open_voting(Comparison.objects.get())
     jobs.drain()
     assert "3 pages with 12 differences" in signed_in.get(response.request["PATH_INFO"]).text
 
@@ -81,29 +81,29 @@ def test_large_files_are_read_by_a_worker_while_the_page_shows_progress(signed_i
 def test_columns_are_corrected_without_a_new_upload(signed_in):
     swapped = b"headword,item\npear,apple\nquince,apple\nelm,oak\noak,leek\n"
     response = upload(signed_in, swapped.replace(b"elm,oak", b"oak,oak"))
-    pk = Comparison.objects.get().output_b.upload_id
+    pk = Comparison.objects.get().outputs[1].upload_id
     columns = {f"upload{pk}-column-1": "item", f"upload{pk}-column-2": "headword"}
     response = signed_in.post(response.request["PATH_INFO"], {"correct": pk, **columns}, follow=True)
     assert "share 3 headwords" in response.text
-    assert Comparison.objects.get().output_b.contents["first_rows"][0][:4] == ["apple", "", 1, "pear"]
+    assert Comparison.objects.get().outputs[1].contents["first_rows"][0][:4] == ["apple", "", 1, "pear"]
 
 
 @pytest.mark.django_db(transaction=True)
 def test_a_reused_output_lives_as_long_as_a_comparison_needs_it(signed_in, researcher, files):
     first = draft(owner=researcher)
-    upload(signed_in, files_a=[], output_a=first.output_a_id)
+    upload(signed_in, files_a=[], output_a=first.outputs[0].pk)
     second = Comparison.objects.exclude(pk=first.pk).get()
-    assert (second.output_a, Output.objects.count()) == (first.output_a, 3)
-    assert not drafts.can_correct(second, second.output_a)
-    running.delete(first)
-    running.open_voting(second)
-    running.delete(second)
+    assert (second.outputs[0], Output.objects.count()) == (first.outputs[0], 3)
+    assert not drafts.can_correct(second, second.outputs[0])
+    deleting.delete(first)
+    opening.open_voting(second)
+    deleting.delete(second)
     assert not Upload.objects.exists()
     assert not files()
 
 
 def test_someone_elses_output_cannot_be_reused(signed_in, admin_user):
-    theirs = draft(owner=admin_user).output_a_id
+    theirs = draft(owner=admin_user).outputs[0].pk
     assert "output_a" in upload(signed_in, files_a=[], output_a=theirs).context["form"].errors
 
 

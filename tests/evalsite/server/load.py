@@ -154,7 +154,7 @@ def vote_beside_heavy_work(stack, *, headwords, simulations):
         stack.wait_for_jobs(600)
         stack.python(
             "from comparisons.services import running\n"
-            "running.open_voting(running.Comparison.objects.get(state='draft'))"
+            "opening.open_voting(running.Comparison.objects.get(state='draft'))"
         )
         crowd.wait_until_all_have_saved()
     assert exported.count("\n") > 1

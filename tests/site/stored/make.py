@@ -55,7 +55,7 @@ study = Study.objects.get()
 print(json.dumps({{
     "pages": {{path: client.get(path, follow=True).status_code for path in paths}},
     "uploads": sorted(path.stat().st_size for upload in Upload.objects.all() for path in upload.paths),
-    "lists": [len(outputs.load(each.output_a).lists) for each in Comparison.objects.all()],
+    "lists": [len(outputs.load(each.outputs[0]).lists) for each in Comparison.objects.all()],
     "draft_pages": len(drafts.load_plan(Comparison.objects.get(state="draft")).pages),
     "opened": sorted(Comparison.objects.exclude(state="draft").values_list("pk", flat=True)),
     "study": study.report.answer,

@@ -1,4 +1,4 @@
-"""The researcher's forms. They only gather input: the services decide what is valid."""
+"""The forms that make a draft and shape its pages."""
 
 from dataclasses import replace
 from typing import Any
@@ -9,7 +9,7 @@ from django.http import QueryDict
 
 from comparisons.method.output import Kind
 from comparisons.method.pages.rules import DEFAULT_DEPTH, RANGES, Rules
-from comparisons.models import MAX_EVALUATORS, Comparison, Output
+from comparisons.models import Comparison, Output
 from comparisons.services import outputs
 from comparisons.services.drafts import NewOutput
 from evalsite.workspace.forms import FilesField
@@ -18,7 +18,7 @@ KEEP_PARTNER = "="
 """The value of the option that a pairing's menu shows, so that only real changes are sent."""
 
 
-def _lines(text: str) -> list[str]:
+def lines_of(text: str) -> list[str]:
     return [line.strip() for line in text.splitlines() if line.strip()]
 
 
@@ -142,7 +142,7 @@ class RulesForm(forms.Form):
         return [[field for field in self if (field.name in compared) == first] for first in (True, False)]
 
     def rules(self) -> Rules:
-        given = self.cleaned_data | {"headwords": _lines(self.cleaned_data.get("headwords", ""))}
+        given = self.cleaned_data | {"headwords": lines_of(self.cleaned_data.get("headwords", ""))}
         if "pairing" in self.posted:
             given |= {"pairs": self._pairs(), "leave_out": self.posted.getlist("leave_out")}
         return replace(self.stored, **given)
@@ -155,42 +155,3 @@ class RulesForm(forms.Form):
         }
         kept = {a: b for a, b in self.stored.pairs.items() if not b or b not in changed.values()}
         return kept | {name: str(partner) for name, partner in changed.items()}
-
-
-class InviteForm(forms.Form):
-    count = forms.IntegerField(
-        label="Number of personal links", initial=3, min_value=0, max_value=MAX_EVALUATORS
-    )
-    labels = forms.CharField(
-        label="Labels (optional)",
-        help_text="One a line, to remember who got which link. Each label gets a link.",
-        widget=forms.Textarea({"rows": 2}),
-        required=False,
-    )
-
-    def clean_labels(self) -> list[str]:
-        return _lines(self.cleaned_data["labels"])
-
-
-class ExclusionForm(forms.Form):
-    reason = forms.CharField(label="Reason", help_text="It is reported with the results.", max_length=200)
-
-
-class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
-    system_a = forms.CharField(label="Name of system A", max_length=outputs.MAX_NAME)
-    system_b = forms.CharField(label="Name of system B", max_length=outputs.MAX_NAME)
-
-    GROUPS = {
-        "General": ("name", "system_a", "system_b", "language", "item_language"),
-        "Before the first page": ("instructions", "consent", "questions", "practice"),
-        "Sharing out the work": ("pages_each", "open_cap"),
-        "Prolific and the like": ("completion_code", "completion_url"),
-    }
-
-    class Meta:
-        model = Comparison
-        fields = Comparison.SETTINGS
-        widgets = {name: forms.Textarea({"rows": 3}) for name in ("instructions", "consent", "questions")}
-
-    def groups(self) -> dict[str, list[forms.BoundField]]:
-        return {title: [self[name] for name in names] for title, names in self.GROUPS.items()}

@@ -1,0 +1,18 @@
+"""What is stored about a comparison."""
+
+from comparisons.models.comparison import KINDS, Comparison, Output, Page, System
+from comparisons.models.running import MAX_EVALUATORS
+from comparisons.models.voting import Assignment, Click, Evaluator, now_ms
+
+__all__ = [
+    "KINDS",
+    "MAX_EVALUATORS",
+    "Assignment",
+    "Click",
+    "Comparison",
+    "Evaluator",
+    "Output",
+    "Page",
+    "System",
+    "now_ms",
+]

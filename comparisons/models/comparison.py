@@ -1,0 +1,139 @@
+"""A comparison, its systems with their outputs, and its pages."""
+
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+from django.contrib.auth.models import User
+from django.db import models
+
+from comparisons.method.output import Kind
+from comparisons.method.pages.content import PageContent
+from comparisons.method.pages.preview import Preview
+from comparisons.method.pages.rules import Rules
+from comparisons.models.running import RunningSettings
+from evalsite.workspace.models import Upload, Work, new_token
+
+KINDS = {kind.value: kind.label for kind in Kind}
+
+
+class Output(models.Model):
+    """One system's output. It is uploaded once, and any number of comparisons refer to it."""
+
+    owner = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="outputs")
+    name = models.CharField(max_length=100)
+    kind = models.CharField(max_length=10, choices=KINDS)
+    upload = models.OneToOneField(Upload, models.PROTECT, related_name="output")
+    contents = models.JSONField(default=dict, help_text="Counts, corpora and first rows, once it is read.")
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def parsed_file(self) -> Path:
+        return self.upload.folder / "output.json"
+
+
+class Comparison(Work, RunningSettings):
+    class State(models.TextChoices):
+        DRAFT = "draft"
+        OPEN = "open"
+        PAUSED = "paused"
+        CLOSED = "closed"
+
+    kind = models.CharField(max_length=10, choices=KINDS)
+    state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
+    stored_rules = models.JSONField(default=dict)
+    stored_preview = models.JSONField(null=True)
+    plan = models.CharField(
+        max_length=32, blank=True, help_text="Names the draft's pages for its present rules."
+    )
+    click_cap = models.PositiveSmallIntegerField(default=Rules.click_cap, help_text="As in the frozen rules.")
+    secret = models.CharField(max_length=32, default=new_token, help_text="Seeds sides and page orders.")
+    opened_at = models.DateTimeField(null=True)
+    round = models.PositiveSmallIntegerField(default=1, help_text="Adding a system starts the next.")
+
+    @property
+    def rules(self) -> Rules:
+        return msgspec.convert(self.stored_rules, Rules)
+
+    @property
+    def preview(self) -> Preview | None:
+        """The account of the pages. A comparison that has been opened always has one."""
+        return msgspec.convert(self.stored_preview, Preview | None)
+
+    @property
+    def outputs(self) -> tuple[Output, ...]:
+        return tuple(system.output for system in self.systems.all())
+
+    @property
+    def system_names(self) -> tuple[str, ...]:
+        """The systems' names in upload order. Any that are alike get their letters, so that a result can be read."""
+        systems = self.systems.all()
+        names = [system.name for system in systems]
+        return tuple(
+            f"{each.name} ({each.letter})" if names.count(each.name) > 1 else each.name for each in systems
+        )
+
+
+class System(models.Model):
+    """One of the things that a comparison compares: an output, under the name that it has there."""
+
+    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="systems")
+    position = models.PositiveSmallIntegerField(help_text="From 0, in upload order.")
+    output = models.ForeignKey(Output, models.PROTECT, related_name="systems")
+    name = models.CharField(max_length=100)
+    round = models.PositiveSmallIntegerField(default=1, help_text="In which it joined.")
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [
+            models.UniqueConstraint(fields=["comparison", "position"], name="one_system_a_position")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def letter(self) -> str:
+        return chr(ord("A") + self.position)
+
+
+class Page(models.Model):
+    """One subject for one pair of systems, frozen when its round opens.
+
+    On an attention check, A stands for the sound side and B for the planted one.
+    """
+
+    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="pages")
+    number = models.PositiveIntegerField(
+        help_text="From 1, by round and subject. A round's checks come last."
+    )
+    title = models.TextField(help_text="The headword, or the span of ranks. For researchers only.")
+    is_check = models.BooleanField(default=False)
+    round = models.PositiveSmallIntegerField(default=1)
+    subject = models.PositiveIntegerField(
+        default=0, help_text="Numbers its headword or band of terms from 0, alike for every pair and round."
+    )
+    stratum = models.CharField(max_length=200, blank=True)
+    system_a = models.PositiveSmallIntegerField(
+        default=0, help_text="The position of the system that is A here."
+    )
+    system_b = models.PositiveSmallIntegerField(default=1, help_text="Always a later one than A.")
+    targets = models.BinaryField(help_text="Packed rows: see method/pages/content.py.")
+    stored_content = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["comparison", "number"], name="one_page_a_number")]
+        # Covers the queries that list pages, which would otherwise read through their content.
+        indexes = [models.Index(fields=["comparison", "is_check"])]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @cached_property
+    def content(self) -> PageContent:
+        return msgspec.json.decode(self.stored_content, type=PageContent)

@@ -1,0 +1,59 @@
+from operator import attrgetter
+
+from evalsite.accounts import services as accounts
+from tests.conftest import PASSWORD
+from tests.site.access.rule import (
+    ADMINS,
+    ANYONE,
+    DELETE,
+    MANAGERS,
+    NOBODY,
+    PERSONAL,
+    POST,
+    SIGNED_IN,
+    C,
+    Rule,
+    S,
+    posts,
+)
+
+NEW_PASSWORD = {"password": "four unrelated words", "again": "four unrelated words"}
+
+
+def researcher(world):
+    return world.users["researcher"].pk
+
+
+def owners_token(world):
+    return world.tokens["owner"][:15]
+
+
+RULES = {
+    "dashboard": Rule(SIGNED_IN),
+    "healthz": Rule(ANYONE),
+    "accounts:login": Rule(ANYONE),
+    "accounts:logout": Rule(SIGNED_IN, changes=POST),
+    "accounts:set-up": Rule(
+        NOBODY,
+        [(lambda world: accounts.set_up_path().split("/")[-2],)],
+        posts("", username="x", **NEW_PASSWORD),
+    ),
+    "accounts:demo": Rule(NOBODY, [(PERSONAL,)]),
+    "accounts:welcome": Rule(
+        ANYONE, [(attrgetter("invitation"),)], posts("", **NEW_PASSWORD), link="invitation"
+    ),
+    "accounts:password": Rule(SIGNED_IN, changes=posts("", present=PASSWORD, **NEW_PASSWORD)),
+    "accounts:people": Rule(ADMINS, changes=posts("", username="newcomer")),
+    "accounts:person": Rule(ADMINS, [(researcher,)], posts("disable", "promote")),
+    "workspace:share": Rule(MANAGERS, [(C,), (S,)], [*posts("revoke"), *posts("add", username="researcher")]),
+    "api:tokens": Rule(SIGNED_IN, changes=posts("", name="script")),
+    "api:docs": Rule(ANYONE),
+    "api:schema": Rule(ANYONE),
+    "v1:dashboard-list": Rule(SIGNED_IN),
+    "v1:token-list": Rule(SIGNED_IN),
+    "v1:token-detail": Rule(frozenset({"owner"}), [(owners_token,)], DELETE),
+    "v1:account-me": Rule(SIGNED_IN),
+    "v1:account-list": Rule(ADMINS, changes=[("POST", {"username": "newcomer"})]),
+    "v1:account-detail": Rule(ADMINS, [(researcher,)], [("PATCH", {"admin": True})]),
+    "v1:account-password-link": Rule(ADMINS, [(researcher,)]),
+}

@@ -1,0 +1,30 @@
+from tests.site.access.rule import (
+    DRAFT_S,
+    MANAGERS,
+    POST,
+    PUT,
+    RUNNING_S,
+    SIGNED_IN,
+    STUDIES,
+    Rule,
+    S,
+    any_work,
+    posts,
+)
+
+RULES = {
+    "classifier_study:new": Rule(SIGNED_IN),
+    "classifier_study:sample": Rule(SIGNED_IN, [("judgments",)]),
+    "classifier_study:setup": Rule(MANAGERS, STUDIES),
+    "classifier_study:skipped": Rule(MANAGERS, [(S, "documents")]),
+    "classifier_study:manage": Rule(MANAGERS, STUDIES, posts("", name="Renamed")),
+    "classifier_study:cancel": Rule(MANAGERS, [(RUNNING_S,)], POST),
+    "classifier_study:again": Rule(MANAGERS, [(S,)], POST),
+    "classifier_study:delete": Rule(MANAGERS, [(S,)], POST),
+    **any_work("study", STUDIES),
+    "v1:study-settings": Rule(MANAGERS, [(DRAFT_S,)], [("PUT", {"authority": "junior"})]),
+    "v1:study-correct": Rule(MANAGERS, [(DRAFT_S, "judgments")], PUT),
+    "v1:study-skipped": Rule(MANAGERS, [(S, "documents")]),
+    "v1:study-start": Rule(MANAGERS, [(DRAFT_S,)], POST),
+    "v1:study-cancel": Rule(MANAGERS, [(RUNNING_S,)], POST),
+}

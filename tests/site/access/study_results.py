@@ -1,0 +1,30 @@
+from operator import attrgetter
+
+from classifier_study.method.results import TABLES as STUDY_TABLES
+from tests.site.access.rule import ANYONE, READERS, S_PUBLIC, STUDIES, Rule, S, each
+
+STUDY_FILES = [(name, "csv") for name in STUDY_TABLES]
+
+RULES = {
+    "classifier_study:detail": Rule(READERS, STUDIES),
+    "classifier_study:topics": Rule(READERS, [(S,)]),
+    "classifier_study:topic": Rule(READERS, [(S, 1)]),
+    "classifier_study:cost": Rule(READERS, [(S,)]),
+    "classifier_study:figure": Rule(READERS, [(S, "ranking", "svg")]),
+    "classifier_study:table": Rule(READERS, each(S, STUDY_FILES)),
+    "classifier_study:summary": Rule(READERS, [(S,)]),
+    "classifier_study:archive": Rule(READERS, [(S,)]),
+    "classifier_study:public": Rule(
+        ANYONE, [(S_PUBLIC,), (attrgetter("running_study.public_token"),)], link="results"
+    ),
+    "classifier_study:public-figure": Rule(
+        ANYONE, each(S_PUBLIC, [("ranking", "svg"), ("learning-curve", "svg")]), link="results"
+    ),
+    "v1:study-report": Rule(READERS, [(S,)]),
+    "v1:study-topics": Rule(READERS, [(S,)]),
+    "v1:study-disputes": Rule(READERS, [(S, 1)]),
+    "v1:study-cost": Rule(READERS, [(S,)]),
+    "v1:study-table": Rule(READERS, each(S, STUDY_FILES)),
+    "v1:study-figure": Rule(READERS, [(S, "ranking", "svg")]),
+    "v1:study-archive": Rule(READERS, [(S,)]),
+}
