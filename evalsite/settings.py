@@ -163,7 +163,7 @@ LOGGING = {
 }
 
 DATA_UPLOAD_MAX_NUMBER_FILES = limits.ZIP_FILES
-FILE_UPLOAD_HANDLERS = ["evalsite.workspace.uploads.receiving.SpooledUploadHandler"]
+FILE_UPLOAD_HANDLERS = ["evalsite.workspace.uploads.spooling.SpooledUploadHandler"]
 
 USE_I18N = False
 TIME_ZONE = "UTC"

@@ -169,8 +169,9 @@ def comments(comparison: Comparison, anonymous: bool) -> Columns:
             *("evaluator__number", "evaluator__exclusion", "a_left", "comment"),
         )
     )
+    names = comparison.system_names
     rows = [
-        (page, title, check, f"E{number}", bool(reason), comparison.system_names[not a_left], text)
+        (page, title, check, f"E{number}", bool(reason), names[not a_left], text)
         for page, title, check, number, reason, a_left, text in ([] if anonymous else found)
     ]
     return _from_rows(("page", "title", "check", "evaluator", "excluded", "on_the_left", "comment"), rows)
