@@ -9,6 +9,8 @@ from classifier_study.method.results import Report, TopicResult
 from classifier_study.method.settings import Settings
 from evalsite.workspace.models import Upload, Work
 
+DEFAULT_NAME = "Assessor study"
+
 
 class Dataset(models.Model):
     """Documents and judgments, uploaded once for any number of studies."""
@@ -50,12 +52,30 @@ class Study(Work):
     stored_plan = models.JSONField(null=True)
     stored_report = models.JSONField(null=True)
     topic_count = models.PositiveIntegerField(default=0, help_text="How many topics the plan keeps.")
+    vectors = models.ForeignKey(
+        Upload,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="The documents' vectors, for a variant.",
+    )
+    stored_prices = models.JSONField(null=True, help_text="The prices last given for the cost.")
+    private_name = models.CharField(
+        max_length=200,
+        blank=True,
+        help_text="A name that was made from a file's, which may be an assessor's.",
+    )
     answer = models.TextField(blank=True)
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)
 
     class Meta:
         verbose_name_plural = "studies"
+
+    @property
+    def public_name(self) -> str:
+        """The name to show on the public link."""
+        return DEFAULT_NAME if self.private_name and self.name.startswith(self.private_name) else self.name
 
     @property
     def plan(self) -> Plan | None:

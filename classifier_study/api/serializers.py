@@ -9,7 +9,7 @@ from rest_framework import serializers
 from classifier_study.method import cost
 from classifier_study.method.design.plan_records import Contents, Plan
 from classifier_study.method.results import Opinion, Pair, Scores, Simulated
-from classifier_study.method.settings import DESIGNS, NUMBERS, STEMMERS, UNJUDGED, Settings
+from classifier_study.method.settings import CLASSIFIERS, DESIGNS, NUMBERS, STEMMERS, UNJUDGED, Settings
 from classifier_study.models import Study, TopicRun
 from classifier_study.services.status import Status, status, statuses
 from evalsite.workspace.api.fields import DataclassSerializer, Files, Strict, Typed
@@ -61,6 +61,9 @@ class StudySettingsSerializer(DataclassSerializer):
         "unjudged_labels": "Labels that mean “not judged”. By default words such as “skipped”, and -1 beside a 0.",
         "unjudged": f"What an unjudged document is: {' or '.join(UNJUDGED)}.",
         "design": " ".join(f"{name}: {text}." for name, text in DESIGNS.items()),
+        "merge": "A new name to the assessors to merge by majority: names, or patterns such as worker*.",
+        "classes_as_topics": "Whether the labels are classes, each of which becomes a topic.",
+        "classifier": f"{' or '.join(CLASSIFIERS)}. Any but svm runs as a variant, beside the paper's.",
         "stemmer": f"One of {', '.join(STEMMERS)}.",
     }
 

@@ -1,14 +1,15 @@
 """Every choice that a study makes. The defaults are those of Webber and Pickens."""
 
 import math
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import Stemmer
 
 from evalsite.core import limits
 from evalsite.core.errors import InputError
-from evalsite.core.wording import by_name
+from evalsite.core.wording import by_name, counted, listed
 
 UNJUDGED = {
     "unknown": "Unknown: use only the documents that were judged",
@@ -18,6 +19,7 @@ DESIGNS = {
     "shared": "All stand-ins on the documents that they all judged, as in the paper",
     "pairwise": "Each stand-in on the documents that they share with the authority",
 }
+CLASSIFIERS = {"svm": "A linear SVM, as in the paper", "logistic": "Logistic regression"}
 STEMMERS = {
     "lovins": "English (Lovins), as in the paper",
     "none": "None",
@@ -88,6 +90,17 @@ class Settings:
     inner_folds: int = 5
     c: float = 1.0
     seed: int = 0
+    merge: dict[str, str | tuple[str, ...]] = field(default_factory=dict, hash=False)
+    """A new name to the assessors whose majority it stands for: their names, or patterns such as "worker*"."""
+    classes_as_topics: bool = False
+    """Whether the labels are classes, each of which becomes a topic."""
+    classifier: str = "svm"
+    """A key of `CLASSIFIERS`. Any but the SVM runs as a variant, beside the paper's."""
+
+    def members(self, group: str) -> tuple[str, ...]:
+        """The names and patterns that `merge` gives for a group."""
+        given = self.merge[group]
+        return (given,) if isinstance(given, str) else tuple(given)
 
     def __post_init__(self) -> None:
         for name, number in NUMBERS.items():
@@ -97,7 +110,8 @@ class Settings:
                 raise InputError(
                     f"{number.label} must be {kind} from {number.low:,} to {number.high:,}, not {value}."
                 )
-        for name, choices in (("unjudged", UNJUDGED), ("design", DESIGNS), ("stemmer", STEMMERS)):
+        choosing = {"unjudged": UNJUDGED, "design": DESIGNS, "stemmer": STEMMERS, "classifier": CLASSIFIERS}
+        for name, choices in choosing.items():
             value = getattr(self, name)
             if value not in choices and (name, value) != ("unjudged", None):
                 raise InputError(f"“{value}” is no choice for {name}. Choose from: {', '.join(choices)}.")
@@ -107,6 +121,10 @@ class Settings:
             raise InputError("Give either the lowest relevant grade or the relevant labels, not both.")
         if both := set(self.relevant_labels) & set(self.unjudged_labels or ()):
             raise InputError(f"The label “{min(both)}” cannot mean both relevant and not judged.")
+        if self.classes_as_topics and (self.relevant_labels or self.relevant_from is not None):
+            raise InputError("When each class is a topic, it is the relevant label there. Name no other.")
+        if not all(name.strip() and self.members(name) for name in self.merge):
+            raise InputError("A merged assessor needs a name, and the assessors or a pattern to merge.")
         if self.authority in self.leave_out:
             raise InputError(f"{self.authority} is the authority, and so cannot be left out.")
 
@@ -120,20 +138,35 @@ class UndecidedError(InputError):
 
 
 def describe_settings(settings: Settings, labels: dict[str, str], *, names: bool = True) -> dict[str, str]:
-    """The settings in words, given each label's meaning. Without `names`, no assessor is named."""
-    people = {"Authority": settings.authority, "Left out": ", ".join(settings.leave_out)} if names else {}
+    """Put the settings into words, given each label's meaning.
+
+    Without `names` they are fit for the public: no assessor is named, and only labels that are grades are
+    quoted, since a label's cell can hold any remark.
+    """
+    merged = "; ".join(f"{name} from {listed(settings.members(name))}" for name in settings.merge)
+    people = {"Authority": settings.authority, "Left out": ", ".join(settings.leave_out), "Merged": merged}
     meanings = {
-        f"{meaning.capitalize()} labels": ", ".join(
-            label for label in by_name(labels) if labels[label] == meaning
+        f"{meaning.capitalize()} labels": _quoted(
+            [it for it in by_name(labels) if labels[it] == meaning], names
         )
         for meaning in ("relevant", "irrelevant", "unjudged")
     }
     described = {
-        **people,
-        **meanings,
+        **(
+            people
+            if names
+            else {"Merged": merged and f"{counted(len(settings.merge), 'group')}, by majority"}
+        ),
+        **({"Topics": "One for each class"} if settings.classes_as_topics else meanings),
         "Unjudged documents": UNJUDGED[settings.unjudged or "unknown"],
         "Design": DESIGNS[settings.design],
         "Stemmer": STEMMERS[settings.stemmer],
         **{number.label: str(getattr(settings, name)) for name, number in NUMBERS.items()},
     }
     return {name: value for name, value in described.items() if value}
+
+
+def _quoted(labels: list[str], words: bool) -> str:
+    shown = [label for label in labels if words or re.fullmatch(r"-?\d{1,2}(\.\d+)?", label)]
+    hidden = len(labels) - len(shown)
+    return ", ".join([*shown, f"{counted(hidden, 'label')} in words"] if hidden else shown)

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from classifier_study import readers
+from classifier_study.method.settings import Settings
 from classifier_study.models import Dataset
+from classifier_study.readers.text_file import text_at
 from evalsite.core.errors import InputError
 from evalsite.workspace import jobs, uploads
 from evalsite.workspace.models import Job, new_token
@@ -82,8 +84,16 @@ def forget_reading(dataset: Dataset) -> None:
     dataset.save()
 
 
-def load_collection(dataset: Dataset) -> "Collection":
-    return _collection_in(dataset.folder)
+def load_collection(dataset: Dataset, settings: Settings | None = None) -> "Collection":
+    """Load the judgments as they were read or, given settings, as a study uses them."""
+    return _arranged(dataset.folder, settings) if settings else _collection_in(dataset.folder)
+
+
+@lru_cache(maxsize=1)
+def _arranged(folder: Path, settings: Settings) -> "Collection":
+    from classifier_study.method.design.arrangement import arrange
+
+    return arrange(_collection_in(folder), settings)
 
 
 @lru_cache(maxsize=1)
@@ -101,11 +111,8 @@ def all_texts(dataset: Dataset) -> Iterator[str]:
         yield from map(msgspec.json.Decoder(str).decode, file)
 
 
-def texts(dataset: Dataset, documents: list[int]) -> list[str]:
+def texts(dataset: Dataset, documents: list[int], most: int | None = None) -> list[str]:
+    """Fetch the texts at some places in `Collection.doc_ids`: whole, or the first `most` characters of each."""
     offsets = msgspec.json.decode((dataset.folder / "offsets.json").read_bytes())
-    found = []
     with (dataset.folder / "texts.jsonl").open("rb") as file:
-        for document in documents:
-            file.seek(offsets[document])
-            found.append(msgspec.json.decode(file.readline(), type=str))
-    return found
+        return [text_at(file, offsets[document], most) for document in documents]

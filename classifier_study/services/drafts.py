@@ -1,15 +1,16 @@
 """Setting a study up: from uploaded files to a plan that is ready to run."""
 
 from collections.abc import Mapping, Sequence
-from pathlib import PurePath
 
 import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils import timezone
+from django.utils.formats import date_format
 
 from classifier_study.method.design.plan_records import Plan
 from classifier_study.method.settings import Settings
-from classifier_study.models import Dataset, Study
+from classifier_study.models import DEFAULT_NAME, Dataset, Study
 from classifier_study.services import datasets
 from classifier_study.services.status import status
 from evalsite.core.errors import InputError
@@ -42,7 +43,7 @@ def create(
             dataset = Dataset.objects.create(documents=texts, judgments=labels)
             for role, corrections in (options or {}).items():
                 uploads.correct(dataset.uploads[role], corrections)
-            name = name or f"Study of {PurePath(labels.files[0]['name']).stem}"
+            name = name or f"{DEFAULT_NAME}, {date_format(timezone.localtime(), 'j F Y, H:i')}"
             study = Study.objects.create(owner=owner, dataset=dataset, name=name[:200])
             jobs.enqueue(study, datasets.READ_TASK)
         try:
@@ -111,7 +112,7 @@ def set_up(study: Study, settings: Settings) -> Plan:
     if not dataset.reading:
         problems = [*(upload.problem for upload in dataset.uploads.values()), status(study).problem]
         raise InputError(next(filter(None, problems), _LOCKED["reading"]))
-    plan = plan_study(datasets.load_collection(dataset), settings)
+    plan = plan_study(datasets.load_collection(dataset, settings), settings)
     with transaction.atomic():
         fresh = locked_for_change(study)
         if fresh.dataset.reading != dataset.reading:
@@ -146,6 +147,9 @@ def duplicate(study: Study) -> Study:
             owner=fresh.owner,
             dataset=fresh.dataset,
             name=f"{fresh.name[:190]}, again",
+            private_name=fresh.private_name[:190],
+            vectors=fresh.vectors,
+            stored_prices=fresh.stored_prices,
             stored_plan=fresh.stored_plan,
             topic_count=fresh.topic_count,
         )

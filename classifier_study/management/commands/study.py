@@ -177,6 +177,8 @@ def _add_settings(parser: CommandParser) -> None:
 
 
 def _settings(options: dict[str, Any]) -> Settings:
-    given = {field.name: options[field.name] for field in fields(Settings) if options[field.name] is not None}
+    given = {
+        field.name: options[field.name] for field in fields(Settings) if options.get(field.name) is not None
+    }
     sequences = {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
     return Settings(**given | sequences)

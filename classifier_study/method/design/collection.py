@@ -1,18 +1,20 @@
 """Judgments joined to the documents that have text, in an order that owes nothing to the input's."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier_study.method.design.judgments import Judgment
+from classifier_study.method.design.judgments import CLASS_MARK, Recheck
 from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.core.numerals import parse_number as grade
 from evalsite.core.wording import by_name, counted, listed
 
 MOST_LABELS = 200
+MOST_CROWD = 20_000
+"""Assessors before any are merged."""
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Collection:
     """Judged documents that have no text. Their judgments are left out."""
     judgments: NDArray[np.int32]
     """Four sorted rows, which index the first four lists. A column is a judgment."""
+    rechecks: list[list[str]] = field(default_factory=list)
+    """The rows of lists to recheck, which `arrange` takes up."""
 
     def of_topic(self, topic: str) -> NDArray[np.int32]:
         """The documents, assessors and labels of one topic's judgments."""
@@ -38,11 +42,20 @@ class Collection:
         return dict(zip(names, np.bincount(self.judgments[row], minlength=len(names)).tolist(), strict=True))
 
 
-def collect(doc_ids: Iterable[str], judgments: Iterable[Judgment]) -> Collection:
-    """Join the judgments to the ids of the documents that have text."""
-    documents, rows = set(doc_ids), set(judgments)
+def collect(doc_ids: Iterable[str], judgments: Iterable[tuple[object, ...]]) -> Collection:
+    """Join rows of topic, document id, assessor and label to the ids of the documents that have text."""
+    documents, rows, rechecks = set(doc_ids), set[tuple[str, ...]](), []
+    for row in judgments:
+        if isinstance(row, Recheck):
+            rechecks.append(list(row))
+        else:
+            topic, doc_id, assessor, label = row
+            rows.add((str(topic), str(doc_id), str(assessor), str(label)))
     if not rows:
-        raise InputError("There are no judgments.")
+        beside = (
+            " Give the list to recheck together with the judgments that it came from." if rechecks else ""
+        )
+        raise InputError(f"There are no judgments.{beside}")
     textless = by_name({row[1] for row in rows} - documents)
     topics, assessors = by_name({row[0] for row in rows}), by_name({row[2] for row in rows})
     labels = sorted(by_name({row[3] for row in rows}), key=lambda x: (grade(x) is None, grade(x) or 0))
@@ -53,17 +66,27 @@ def collect(doc_ids: Iterable[str], judgments: Iterable[Judgment]) -> Collection
         raise InputError(f"No judged document has a text. The judgments name {listed(textless, 3)}{have}.")
     names = (topics, by_name(documents), assessors, labels)
     coded = np.empty((4, len(kept)), np.int32)
-    for field, values in enumerate(names):
+    for part, values in enumerate(names):
         index = {value: number for number, value in enumerate(values)}
-        coded[field] = [index[row[field]] for row in kept]
-    return Collection(*names, textless, np.ascontiguousarray(coded[:, np.lexsort(coded[::-1])]))
+        coded[part] = [index[row[part]] for row in kept]
+    return Collection(*names, textless, in_order(coded), sorted(rechecks))
+
+
+def in_order(judgments: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Sort judgments by topic, then document, assessor and label."""
+    return np.ascontiguousarray(judgments[:, np.lexsort(judgments[::-1])], np.int32)
+
+
+def classes_in(labels: Iterable[str]) -> list[str]:
+    """List the classes that the labels name, alone or together."""
+    return by_name({name for label in labels for name in label.split(CLASS_MARK)})
 
 
 def _check_sizes(topics: list[str], assessors: list[str], labels: list[str]) -> None:
     for names, limit, noun in (
         (topics, limits.TOPICS, "topic"),
-        (assessors, limits.ASSESSORS, "assessor"),
-        (labels, MOST_LABELS, "different label"),
+        (assessors, MOST_CROWD, "assessor"),
+        (classes_in(labels), MOST_LABELS, "different label"),
     ):
         if len(names) > limit:
             raise InputError(

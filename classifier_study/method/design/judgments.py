@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+CLASS_MARK = " | "
+"""Stands between the classes of a label that gives a document several."""
+
 
 class Judgment(NamedTuple):
     topic: str
@@ -9,3 +12,9 @@ class Judgment(NamedTuple):
     assessor: str
     label: str
     """A grade in its shortest form ("2", "-1", "0.5"), or a word in lower case ("include")."""
+
+
+class Recheck(Judgment):
+    """A row of a list to recheck. It counts only if it bears the authority's name."""
+
+    __slots__ = ()

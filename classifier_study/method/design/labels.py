@@ -29,7 +29,7 @@ _WORDS = {
 _MEANING_OF_WORD = {word: meaning for meaning, words in _WORDS.items() for word in words.split(", ")}
 
 
-def _find(named: str, labels: Sequence[str]) -> str:
+def find_label(named: str, labels: Sequence[str]) -> str:
     """The label that the user means by "Include" or "1.0"."""
     for label in (named, named.strip().lower()):
         if label in labels:
@@ -63,22 +63,25 @@ def guess_meanings(labels: Sequence[str], relevant_from: float | None = None) ->
 
 
 def meanings(labels: Sequence[str], settings: Settings) -> dict[str, Meaning]:
-    """Each label's meaning under the settings."""
+    """Each label's meaning under the settings. Classes have become 0 and 1 by now, in `arrange`."""
+    if settings.classes_as_topics:
+        return {"0": Meaning.IRRELEVANT, "1": Meaning.RELEVANT}
     found = guess_meanings(labels, settings.relevant_from)
     if settings.relevant_labels:
-        relevant = {_find(label, labels) for label in settings.relevant_labels}
+        relevant = {find_label(label, labels) for label in settings.relevant_labels}
         usual = settings.unjudged_labels is None
         found = {
             label: meaning if usual and meaning is Meaning.UNJUDGED else Meaning.IRRELEVANT
             for label, meaning in found.items()
         }
         found.update(dict.fromkeys(relevant, Meaning.RELEVANT))
-    found |= {_find(label, labels): Meaning.UNJUDGED for label in settings.unjudged_labels or ()}
+    found |= {find_label(label, labels): Meaning.UNJUDGED for label in settings.unjudged_labels or ()}
     if unclear := [label for label, meaning in found.items() if meaning is None]:
         graded = all(grade(label) is not None for label in unclear)
         cause = "none is 0, so the scale could run either way" if graded else "they are not all yes or no"
         raise UndecidedError(
-            f"The labels are {listed(labels, 20)}, and {cause}. Say which count as relevant.", "labels"
+            f"The labels are {listed(labels, 20)}, and {cause}. Say which count as relevant, or make each a topic.",
+            "labels",
         )
     if Meaning.RELEVANT not in found.values():
         raise UndecidedError(

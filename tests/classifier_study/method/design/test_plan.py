@@ -1,5 +1,6 @@
 import pytest
 
+from classifier_study.method.design.arrangement import arrange
 from classifier_study.method.design.collection import collect
 from classifier_study.method.design.judgments import Judgment
 from classifier_study.method.design.plan import counted_documents, describe, plan_study
@@ -104,7 +105,7 @@ def test_an_unknown_authority_is_told_who_there_is():
 
 def test_input_past_a_limit_is_refused(monkeypatch):
     with pytest.raises(InputError, match="limit is 100"):
-        collected([Judgment("t", "d", str(number), "1") for number in range(101)])
+        arrange(collected([Judgment("t", "d", str(number), "1") for number in range(101)]), Settings("a"))
     with pytest.raises(InputError, match="limit is 2,000"):
         collected([Judgment(str(number), "d", "a", "1") for number in range(2001)])
     monkeypatch.setattr(limits, "TOPIC_DOCUMENTS", 2)
