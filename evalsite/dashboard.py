@@ -8,11 +8,12 @@ from classifier_study import overview as studies
 from comparisons import overview as comparisons
 from evalsite.workspace import jobs
 from evalsite.workspace.models import Work
+from evalsite.workspace.overview import named
 
 
 def dashboard(request: HttpRequest) -> HttpResponse:
     search = request.GET.get("q", "").replace("\0", "").strip()
-    works = Work.objects.visible_to(request.user).filter(name__icontains=search).select_related("owner")
+    works = named(Work.objects.visible_to(request.user), search).select_related("owner")
     page = Paginator(works, 20).get_page(request.GET.get("page"))
     ids = [work.pk for work in page]
     overviews = comparisons.overviews(ids) | studies.overviews(ids)

@@ -79,3 +79,11 @@ def test_the_demo_has_each_kind_open_and_one_with_votes_all_marked_as_made_up(re
     ]
     assert Comparison.objects.get(state="closed").evaluators.filter(assignments__click_count__gt=0).exists()
     assert all(comparison.name.endswith("(made up)") for comparison in Comparison.objects.all())
+
+
+@pytest.mark.parametrize(
+    ("name", "search"), [("Тезаурус", "тезаурус"), ("Kovář", "KOVA\u0301Ř"), ("Maße", "MASSE")]
+)
+def test_the_search_ignores_case_in_every_script(signed_in, researcher, name, search):
+    wanted, _ = draft(owner=researcher, names=(name, "b")), draft(owner=researcher)
+    assert names(signed_in.get("/", {"q": search})) == [wanted.name]

@@ -19,6 +19,7 @@ from typing import Any
 from matplotlib import font_manager, style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 ACCENT = "#1f5f8b"
 CONTRAST = "#b4530a"
@@ -40,6 +41,10 @@ _FALLBACK_FONTS = (
     *("Noto Sans CJK SC", "Noto Sans CJK JP", "Noto Sans Devanagari", "Noto Sans Bengali", "Noto Sans Tamil"),
     *("Noto Sans Thai", "Noto Sans Ethiopic", "WenQuanYi Zen Hei", "Droid Sans Fallback", "FreeSerif"),
     *("Arial Unicode MS", "Microsoft YaHei", "Malgun Gothic", "Nirmala UI", "Leelawadee UI"),
+)
+NO_FONT = (
+    "Boxes stand for letters that no font on this computer has.\n"
+    "Install the Noto fonts where evalsite runs, or take the SVG."
 )
 _NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 _lock = threading.RLock()
@@ -111,8 +116,25 @@ def shorten(text: str, length: int = 32) -> str:
 
 
 def render(figure: Figure, format: str) -> bytes:
-    """The figure in one of `FORMATS`."""
+    """Write the figure in one of `FORMATS`. A PDF or PNG with letters that no font here has says so at its foot."""
     buffer = io.BytesIO()
     with _styled():
-        figure.savefig(buffer, format=format, metadata=_METADATA[format])
+        note = None
+        if format != "svg" and not all(map(_has_font, _letters(figure))):
+            note = figure.text(0, 0, NO_FONT, color=CONTRAST, fontsize=8, va="top")
+        figure.savefig(
+            buffer, format=format, metadata=_METADATA[format], bbox_inches="tight" if note else None
+        )
+        if note:
+            note.remove()
     return _NOT_IN_XML.sub(b"", buffer.getvalue()) if format == "svg" else buffer.getvalue()
+
+
+def _letters(figure: Figure) -> set[str]:
+    text = "".join(each.get_text() for each in figure.findobj(Text))
+    return {letter for letter in text if letter.isprintable() and not letter.isascii()}
+
+
+def _has_font(letter: str) -> bool:
+    paths = (font_manager.findfont(font_manager.FontProperties([name])) for name in _style()["font.family"])
+    return any(font_manager.get_font(path).get_char_index(ord(letter)) for path in paths)

@@ -1,34 +1,22 @@
 import hashlib
 import io
 import json
-import shutil
-import subprocess
 import zipfile
 from xml.etree import ElementTree
 
 import pytest
 
 from comparisons.models import Comparison
-from comparisons.reports import downloads, latex
+from comparisons.reports import downloads
 from comparisons.services import closing, evaluators, running
 from evalsite.core.errors import InputError
 from tests.comparisons.reports.crowds import SKETCH_A, SKETCH_B, content, crowd, csv_rows, personal, thesauri
 from tests.comparisons.voting import FRUIT_A, opened, plain_csv, started, vote
-from tests.conftest import require
+from tests.evalsite.core.writing.typesetting import compile_latex
 
 pytestmark = pytest.mark.django_db
 
 HOSTILE = (r"[*] \input{x} 50% & $a_b^c$ #1 ~ <|> " + '"q" --', "Kovář ą ß 中文 عربي 😀 \u200f}{ <script>")
-
-
-def compile_latex(folder, body):
-    require(shutil.which("pdflatex"), "pdflatex is not on PATH")
-    (folder / "paper.tex").write_text(
-        rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}", "utf-8"
-    )
-    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace", timeout=60)
-    assert done.returncode == 0, done.stdout[-1500:]
 
 
 @pytest.mark.parametrize("people", [0, 1, 4])
@@ -38,11 +26,6 @@ def test_the_latex_table_compiles_whatever_the_systems_are_called(people, tmp_pa
     assert f"${downloads.result(comparison).systems[0].score}$ \\\\" in table
     assert r"Kov\'{a}\v{r}" in table
     compile_latex(tmp_path, table)
-
-
-def test_every_latin_greek_and_cyrillic_character_compiles(tmp_path):
-    text = "".join(map(chr, [*range(0x500), *range(0x1E00, 0x2070)]))
-    compile_latex(tmp_path, "\n\n".join(latex.escape(text[at : at + 16]) for at in range(0, len(text), 16)))
 
 
 def test_the_methods_paragraph_tells_the_real_settings_and_figures():

@@ -40,3 +40,15 @@ def test_the_callers_style_neither_leaks_in_nor_is_lost():
 
 def test_a_long_label_is_cut_to_one_line():
     assert shorten("one\ntwo three", 8) == "one two…"
+
+
+def test_a_picture_says_so_where_a_letter_has_no_font(monkeypatch):
+    def changes_with_the_note(label, format):
+        plain = draw(label, format)
+        with monkeypatch.context() as patch:
+            patch.setattr("evalsite.core.writing.figures.NO_FONT", "Another note")
+            return draw(label, format) != plain
+
+    cuneiform = "\U00012000"
+    assert [changes_with_the_note(cuneiform, format) for format in FORMATS] == [False, True, True]
+    assert not changes_with_the_note("Kovář −1 тезаурус", "png")
