@@ -117,24 +117,31 @@ def shorten(text: str, length: int = 32) -> str:
 
 def render(figure: Figure, format: str) -> bytes:
     """Write the figure in one of `FORMATS`. A PDF or PNG with letters that no font here has says so at its foot."""
-    buffer = io.BytesIO()
     with _styled():
-        note = None
-        if format != "svg" and not all(map(_has_font, _letters(figure))):
+        picture = _saved(figure, format)  # The ticks get their labels only now.
+        if format == "svg":
+            return _NOT_IN_XML.sub(b"", picture)
+        if (letters := _letters(figure)) and not letters <= _drawable():
             note = figure.text(0, 0, NO_FONT, color=CONTRAST, fontsize=8, va="top")
-        figure.savefig(
-            buffer, format=format, metadata=_METADATA[format], bbox_inches="tight" if note else None
-        )
-        if note:
+            picture = _saved(figure, format, bbox_inches="tight")
             note.remove()
-    return _NOT_IN_XML.sub(b"", buffer.getvalue()) if format == "svg" else buffer.getvalue()
+    return picture
 
 
-def _letters(figure: Figure) -> set[str]:
+def _saved(figure: Figure, format: str, **options: Any) -> bytes:
+    buffer = io.BytesIO()
+    figure.savefig(buffer, format=format, metadata=_METADATA[format], **options)
+    return buffer.getvalue()
+
+
+def _letters(figure: Figure) -> set[int]:
     text = "".join(each.get_text() for each in figure.findobj(Text))
-    return {letter for letter in text if letter.isprintable() and not letter.isascii()}
+    return {ord(letter) for letter in text if letter.isprintable() and not letter.isascii()}
 
 
-def _has_font(letter: str) -> bool:
-    paths = (font_manager.findfont(font_manager.FontProperties([name])) for name in _style()["font.family"])
-    return any(font_manager.get_font(path).get_char_index(ord(letter)) for path in paths)
+@cache
+def _drawable() -> frozenset[int]:
+    paths = (
+        font_manager.findfont(font_manager.FontProperties(family=[name])) for name in _style()["font.family"]
+    )
+    return frozenset().union(*(font_manager.get_font(path).get_charmap() for path in paths))
