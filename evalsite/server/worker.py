@@ -11,9 +11,9 @@ from contextlib import suppress
 from typing import Any
 
 from django.db import Error, connections
-from django.utils.module_loading import autodiscover_modules, import_string
 
 NICENESS = 10
+SWEEP_SECONDS = 3.0
 RELEASE_SECONDS = 3.0
 
 logger = logging.getLogger(__name__)
@@ -38,9 +38,6 @@ def run(count: int) -> None:
     signal.signal(signal.SIGTERM, _stop)
     connections.close_all()
     threading.Thread(target=_keep_sweeping, daemon=True).start()
-    # Import and compile once, before forking, so that every child starts ready.
-    autodiscover_modules("tasks")
-    import_string("classifier_study.tasks.warm_up")()
     worker: Any = app.Worker(
         concurrency=count,
         quiet=True,
@@ -73,7 +70,7 @@ def _keep_sweeping() -> None:
             except Exception:
                 logger.warning("Cannot look for jobs", exc_info=True)
             connections.close_all()
-        time.sleep(jobs.SWEEP_SECONDS)
+        time.sleep(SWEEP_SECONDS)
 
 
 def _stop(*unused: Any) -> None:

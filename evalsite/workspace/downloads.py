@@ -11,9 +11,11 @@ from evalsite.core.writing.tables import CONTENT_TYPES, Table, write_table
 
 
 def attachment(chunks: Iterable[bytes], name: str, extension: str) -> StreamingHttpResponse:
-    """A streamed download. `name` may be a user's text."""
+    """Return the chunks as a download. `name` may be a user's text."""
     filename = f"{slugify(name, allow_unicode=True)[-120:] or 'evalsite'}.{extension}"
-    content_type = CONTENT_TYPES.get(extension) or mimetypes.guess_type(filename)[0]
+    content_type = CONTENT_TYPES.get(extension) or mimetypes.guess_type(filename)[0] or ""
+    if content_type.startswith("text/") and "charset" not in content_type:
+        content_type += "; charset=utf-8"
     response = StreamingHttpResponse(chunks, content_type=content_type or "application/octet-stream")
     response["Content-Disposition"] = str(content_disposition_header(True, filename))
     return response

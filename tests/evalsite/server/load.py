@@ -77,6 +77,8 @@ class Voter:
         self.numbers = itertools.count()
         self.acknowledged, self.refusals, self.seconds, self.unsent = [], [], [], None
         assert self.post(self.path, "")[0] == 302
+        for first in range(0, pages, 20):
+            self.post(f"{self.path}pages/{first}", "")
 
     def post(self, path, body):
         try:

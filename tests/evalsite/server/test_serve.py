@@ -77,7 +77,9 @@ def test_the_web_server_and_the_worker_come_back_and_the_worker_gives_way(idle):
     wait_for(idle.health)
     settled(server)
 
-    idle.python("from evalsite.workspace import jobs\njobs.enqueue(jobs.Work.objects.create(), 'unknown')")
+    idle.python(
+        "from evalsite.workspace import jobs, models\njobs.enqueue(models.Work.objects.create(), 'unknown')"
+    )
     idle.wait_for_jobs()
     with closing(sqlite3.connect(idle.data / "broker.sqlite3")) as broker:
         wait_for(lambda: broker.execute("SELECT COUNT(*) FROM kombu_message").fetchall() == [(0,)], 10)

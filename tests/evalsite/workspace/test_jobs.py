@@ -1,16 +1,20 @@
 import errno
+import os
 import threading
 import time
 from datetime import timedelta
 
 import pytest
 from django.db import connection
+from django.db.models import Q
 from django.utils import timezone
 
 from evalsite.core.errors import InputError
 from evalsite.server import celery
 from evalsite.workspace import jobs
+from evalsite.workspace.jobs import heartbeats, leases, running, waiting
 from evalsite.workspace.models import Heartbeat, Job, Work
+from tests.servers import wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -23,7 +27,7 @@ def work():
 @pytest.fixture
 def task(monkeypatch):
     """Makes a function the handler of the task "test"."""
-    return lambda function: monkeypatch.setitem(jobs._handlers, "test", function)
+    return lambda function: monkeypatch.setitem(running._handlers, "test", function)
 
 
 @pytest.fixture
@@ -83,14 +87,59 @@ def test_a_worker_that_was_overtaken_stores_nothing(work, task):
 
 
 def test_a_cancelled_job_stores_nothing(work, task):
-    task(lambda job: (jobs.cancel(work), store_once(job)))
+    refused = []
+
+    @task
+    def cancelled_meanwhile(job):
+        jobs.cancel(work)
+        try:
+            store_once(job)
+        except jobs.LeaseLostError:
+            refused.append(job.task)
+            raise
+
     jobs.enqueue(work, "test")
     jobs.drain()
+    assert refused == ["test"]
     assert not Heartbeat.objects.exists()
 
 
+def test_stages_keep_the_numbers_that_waiting_jobs_were_stored_with():
+    numbers = {stage.name: stage.value for stage in jobs.Stage}
+    assert numbers == {"READ": 0, "COMBINE": 1, "PREPARE": 2, "COMPUTE": 3, "REPORT": 4}
+
+
+def test_a_clock_set_back_leaves_no_killed_job_running_and_no_dead_worker_alive(work, task, monkeypatch):
+    task(store_once)
+    jobs.enqueue(work, "test")
+    jobs.sweep("killed")
+    assert leases.claim(Q())
+    assert (jobs.drain(), jobs.worker_running()) == (False, True)
+    earlier = timezone.now() - timedelta(hours=1)
+    monkeypatch.setattr(timezone, "now", lambda: earlier)
+    assert not jobs.worker_running()
+    jobs.drain()
+    assert list(Job.objects.values_list("state", "attempts")) == [("done", 2)]
+
+
+def test_a_second_core_shares_the_reading_and_leaves_later_stages_alone(work, task):
+    parent = os.getpid()
+
+    @task
+    def note_process(job):
+        with jobs.finishing(job):
+            Job.objects.filter(pk=job.pk).update(arguments={"in_child": os.getpid() != parent})
+
+    jobs.enqueue(work, "test", [{}] * 3)
+    jobs.enqueue(work, "test", stage=jobs.Stage.COMBINE)
+    with jobs.second_core(work):
+        wait_for(lambda: Job.objects.filter(state="done").count() == 3)
+        jobs.finish(work)
+    assert [job.arguments["in_child"] for job in Job.objects.order_by("pk")] == [True, True, True, False]
+
+
 def test_a_long_job_keeps_its_lease_and_shows_its_progress(work, task, monkeypatch):
-    monkeypatch.setattr(jobs, "RENEW_SECONDS", 0.01)
+    monkeypatch.setattr(leases, "RENEW_SECONDS", 0.01)
     seen = []
 
     @task
@@ -132,7 +181,7 @@ def test_an_outage_or_a_stop_costs_no_attempt_however_often_it_comes(work, task,
         raise error
 
     jobs.enqueue(work, "test")
-    for _ in range(jobs.MAX_ATTEMPTS + 2):
+    for _ in range(leases.MAX_ATTEMPTS + 2):
         with pytest.raises(type(error)):
             jobs.drain()
         expire_leases()
@@ -147,13 +196,13 @@ def test_sweeps_make_up_for_lost_messages_and_never_pile_them_up(work, messages)
     jobs.enqueue(work, "test", [{}] * 50)
     for _ in range(5):
         jobs.sweep("worker")
-    assert messages() == jobs.MAX_WAKE_UPS
+    assert messages() == waiting.MAX_WAKE_UPS
 
 
 def test_a_worker_counts_as_running_until_it_falls_silent_or_signs_off():
     jobs.sweep("1@here")
     assert (jobs.worker_running(), jobs.worker_running("@there")) == (True, False)
-    Heartbeat.objects.update(seen_at=timezone.now() - jobs.WORKER_SILENCE)
+    Heartbeat.objects.update(seen_at=timezone.now() - heartbeats.WORKER_SILENCE)
     assert not jobs.worker_running()
     jobs.sweep("2@here")
     jobs.sign_off("2@here")
