@@ -40,3 +40,5 @@ class OutputContent:
     lists: list[RankedList]
     corpora: list[str] = field(default_factory=list)
     """The corpora that the files name. Evaluators never see them."""
+    from_vectors: bool = False
+    """The lists were computed from word vectors, so other headwords or a greater depth need a new read."""

@@ -9,6 +9,7 @@ from evalsite.core.reading.grid import Grid, Roles
 from evalsite.core.reading.header import Names, header_keys, mostly_numbers
 
 OUTPUT_ROLES = {
+    "system": "System",
     "headword": "Headword",
     "pos": "Headword's part of speech",
     "relation": "Relation",
@@ -33,6 +34,7 @@ NAMES = Names(
         f"{_ITEMS[Kind.TERMS]} {_ANY_WORD}",
         "headword": "headword headwords head targetword source target inputlemma node nodeword queryword word1 "
         "keyword lemma lempos word query entry term",
+        "system": "system model",
         "relation": "relation gramrel grammaticalrelation relationname rel grname deprel dependency",
         "pos": "headwordpos lpos pos partofspeech",
         "rank": "rank ranking rang distance",
@@ -81,7 +83,9 @@ def guess_roles(grid: Grid, kind: Kind | None) -> tuple[Roles, bool]:
         roles.update(zip(["item"], words[-1:], strict=False))
         sure = len(words) == 1
     else:
-        roles = {role: column for role, column in roles.items() if role in ("rank", "score", "frequency")}
+        roles = {
+            role: column for role, column in roles.items() if role in ("system", "rank", "score", "frequency")
+        }
         sure = _place_by_content(grid, roles, kind)
     if not roles.keys() & {"score", "frequency"}:
         _place_numbers(grid, roles)
@@ -104,7 +108,18 @@ def _headword_is_another_form(grid: Grid, roles: Roles) -> bool:
 
 def _named_roles(grid: Grid) -> Roles:
     roles: Roles = {}
-    for role in ("item", "headword", "relation", "pos", "rank", "score", "frequency", "lemma", "example"):
+    for role in (
+        "system",
+        "item",
+        "headword",
+        "relation",
+        "pos",
+        "rank",
+        "score",
+        "frequency",
+        "lemma",
+        "example",
+    ):
         column = NAMES.find(grid.header, role, roles.values())
         if column is not None and _fits(grid, roles, role, column):
             roles[role] = column

@@ -12,12 +12,12 @@ from evalsite.core.numerals import decimal_mark, is_missing, is_number, parse_nu
 from evalsite.core.reading.file_set import FileSet
 from evalsite.core.reading.grid import Batch
 
-KEY_ROLES = ("headword", "pos", "relation")
+KEY_ROLES = ("system", "headword", "pos", "relation")
 NUMBER_ROLES = ("rank", "score", "frequency")
 SHARED_VALUES = 300_000
 _TOTALS = {"total", "totals", "sum", "grand total"}
 
-Key = tuple[str, str, str]
+Key = tuple[str, str, str, str]
 
 
 @dataclass

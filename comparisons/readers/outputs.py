@@ -18,6 +18,7 @@ from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.core.reading.file_set import File, FileSet, open_file_set
 from evalsite.core.reading.options import Progress, ReadOptions, ReadReport, no_progress
+from evalsite.core.wording import listed
 
 ONLY_RELATION = "collocates"
 """The name of the relation in a sketch whose file names none."""
@@ -32,7 +33,26 @@ def read_output(
     options: ReadOptions | None = None,
     progress: Progress = no_progress,
 ) -> tuple[OutputContent, ReadReport]:
-    """Read files, folders or zips as one system's output. With no `kind`, the files decide."""
+    """Read files, folders or zips as one system's output, and refuse them if they hold several."""
+    outputs, report = read_outputs(paths, kind, options, progress)
+    if len(outputs) > 1:
+        raise InputError(f"{paths[0].name} holds several systems, {listed(list(outputs))}. Give one.")
+    return next(iter(outputs.values())), report
+
+
+def read_outputs(
+    paths: Sequence[Path],
+    kind: Kind | None = None,
+    options: ReadOptions | None = None,
+    progress: Progress = no_progress,
+    *,
+    headwords: Sequence[str] = (),
+    depth: int | None = None,
+) -> tuple[dict[str, OutputContent], ReadReport]:
+    """Read files, folders or zips into outputs, by the name in their `system` column, or "" if they have none.
+
+    With no `kind`, the files decide. `headwords` and `depth` say which neighbours to compute from word vectors.
+    """
     with open_file_set(paths, options, progress) as file_set:
         reading = _Reading(file_set, None if kind is None else Kind(kind))
         for file in file_set.files():
@@ -81,7 +101,7 @@ class _Reading:
         if lists:
             self.file_set.found(layout.format)
             self.corpora.update(dict.fromkeys(layout.corpora))
-        for ranked in lists:
+        for system, ranked in lists:
             self._check_fits(layout, kind, ranked)
             if kind is not Kind.TERMS and not ranked.headword:
                 ranked.headword = layout.headword or self._named_after(layout.grid.sheet or file.stem)
@@ -89,7 +109,7 @@ class _Reading:
                 ranked.relation = ONLY_RELATION
                 self.file_set.note(f"Items with no relation are read as one relation, “{ONLY_RELATION}”.")
             ranked.pos = normalise_pos(ranked.pos or layout.pos)
-            self._keep(ranked, layout.grid.name)
+            self._keep(system, ranked, layout.grid.name)
 
     def _named_after(self, name: str) -> str:
         self.file_set.note(
@@ -139,8 +159,8 @@ class _Reading:
             return InputError(f"{start}, not {_A_KIND[kind]}. Choose that kind, or another file.")
         return InputError(f"{start}, but {self.first_file} like {_A_KIND[kind]}. Give files of one kind.")
 
-    def _keep(self, ranked: RankedList, file: str) -> None:
-        earlier = self.lists.setdefault((ranked.headword, ranked.pos, ranked.relation), ranked)
+    def _keep(self, system: str, ranked: RankedList, file: str) -> None:
+        earlier = self.lists.setdefault((system, ranked.headword, ranked.pos, ranked.relation), ranked)
         if earlier is not ranked:
             what = f"the list of “{ranked.headword}”" if ranked.headword else "the term list"
             self.file_set.note(
@@ -148,7 +168,7 @@ class _Reading:
             )
             _extend(earlier, ranked)
 
-    def output(self) -> OutputContent:
+    def output(self) -> dict[str, OutputContent]:
         if self.kind is None or not self.lists:
             raise self.file_set.nothing_found("items")
         if len(self.corpora) > 1:
@@ -157,14 +177,17 @@ class _Reading:
                 f"The files name {len(self.corpora):,} different corpora ({named}). "
                 "Check that they all come from one system."
             )
-        lists = list(self.lists.values())
-        if lemposes := split_lemposes({ranked.headword for ranked in lists if not ranked.pos}):
+        lists = [(key[0], ranked) for key, ranked in self.lists.items()]
+        if lemposes := split_lemposes({ranked.headword for _, ranked in lists if not ranked.pos}):
             self.lists = {}
-            for ranked in lists:
+            for system, ranked in lists:
                 if not ranked.pos:
                     ranked.headword, ranked.pos = lemposes.get(ranked.headword, (ranked.headword, ""))
-                self._keep(ranked, "Another file")
-        return OutputContent(self.kind, list(self.lists.values()), list(self.corpora))
+                self._keep(system, ranked, "Another file")
+        outputs: dict[str, OutputContent] = {}
+        for (system, *_), ranked in self.lists.items():
+            outputs.setdefault(system, OutputContent(self.kind, [], list(self.corpora))).lists.append(ranked)
+        return outputs
 
 
 def _extend(ranked: RankedList, more: RankedList) -> None:

@@ -15,7 +15,9 @@ from comparisons.readers.entries import Entries, Key
 _LISTED = ("item", "score", "frequency", "lemma", "example")
 
 
-def ranked_lists(entries: Entries, note: Callable[[str], None], *, unordered: bool) -> list[RankedList]:
+def ranked_lists(
+    entries: Entries, note: Callable[[str], None], *, unordered: bool
+) -> list[tuple[str, RankedList]]:
     groups = _group(entries)
     columns = {role: column for role, column in entries.columns.items() if _is_filled(column)}
     ranks, scores = columns.pop("rank", None), columns.get("score")
@@ -34,10 +36,10 @@ def ranked_lists(entries: Entries, note: Callable[[str], None], *, unordered: bo
             note("Some lists are not in order of score. They are ranked as they stand in the file.")
 
     lists = [
-        RankedList(*key, *[_filled(columns.get(role), rows) for role in _LISTED])
+        (key[0], RankedList(*key[1:], *[_filled(columns.get(role), rows) for role in _LISTED]))
         for key, rows in groups.items()
     ]
-    for ranked in lists:
+    for _, ranked in lists:
         if "" in ranked.lemmas:
             ranked.lemmas = [lemma or item for lemma, item in zip(ranked.lemmas, ranked.items, strict=True)]
     return lists
@@ -76,13 +78,13 @@ def _by_rank(rows: Sequence[int], ranks: list[float | None]) -> Sequence[int]:
 
 
 def _scattered(groups: dict[Key, Sequence[int]]) -> set[Key]:
-    spans: dict[tuple[str, str], tuple[int, int, int]] = {}
+    spans: dict[tuple[str, ...], tuple[int, int, int]] = {}
     for key, rows in groups.items():
-        first, last, size = spans.get(key[:2], (rows[0], rows[-1], 0))
-        spans[key[:2]] = (first, max(last, rows[-1]), size + len(rows))
+        first, last, size = spans.get(key[:3], (rows[0], rows[-1], 0))
+        spans[key[:3]] = (first, max(last, rows[-1]), size + len(rows))
     broken = {headword for headword, (first, last, size) in spans.items() if last - first >= size}
     # In a shuffled file, a few headwords' rows stand together by chance.
-    return set(groups) if 2 * len(broken) > len(spans) else {key for key in groups if key[:2] in broken}
+    return set(groups) if 2 * len(broken) > len(spans) else {key for key in groups if key[:3] in broken}
 
 
 def _known(rows: Sequence[int], scores: list[float | None]) -> list[float]:

@@ -1,6 +1,7 @@
 """What all of our commands share."""
 
 import os
+import shlex
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable, Iterable
@@ -10,7 +11,7 @@ from django.core.management import BaseCommand
 from django.db import Error
 
 from evalsite.core.errors import InputError
-from evalsite.core.reading.options import ReadOptions, ReadReport, UnsureError
+from evalsite.core.reading.options import Doubt, ReadOptions, ReadReport, UnsureError, by_role
 from evalsite.workspace.database.outages import outage
 from evalsite.workspace.database.schema import prepare_database
 
@@ -51,9 +52,10 @@ class EvalsiteCommand(BaseCommand):
         self.stderr.write(text, style_func=str)
 
     def note_reading(self, name: str, report: ReadReport, *, skips: int | None = SKIPS_PRINTED) -> None:
+        """Print how some files were read: formats, columns, notes and skipped rows."""
         encoding = f", {report.encoding}" if report.encoding else ""
         self.note(f"{name}: {', '.join(report.formats)}{encoding}")
-        for line in report.notes:
+        for line in [report.preview.summary, *report.notes] if report.preview else report.notes:
             self.note(f"  {line}")
         shown = report.skipped[:skips]
         for skip in shown:
@@ -85,7 +87,7 @@ def pair(text: str) -> tuple[str, str]:
 
 
 def add_read_options(parser: ArgumentParser, prefix: str = "") -> None:
-    """Add --encoding, --column and --answer, with a prefix such as "a-" if the command reads two inputs."""
+    """Add the options of `ReadOptions`, with a prefix such as "a-" if the command reads two inputs."""
     group = parser.add_argument_group(f"reading {prefix.rstrip('-')}".strip())
     group.add_argument(f"--{prefix}encoding", default="", metavar="NAME", help="instead of detecting it")
     group.add_argument(
@@ -95,6 +97,13 @@ def add_read_options(parser: ArgumentParser, prefix: str = "") -> None:
         default=[],
         metavar="ROLE=COLUMN",
         help="a column's role, by its header or its number from 1; give every column that is used",
+    )
+    group.add_argument(
+        f"--{prefix}ignore-column",
+        action="append",
+        default=[],
+        metavar="COLUMN",
+        help="leave a column out, and recognise the others as usual",
     )
     group.add_argument(
         f"--{prefix}answer",
@@ -107,14 +116,32 @@ def add_read_options(parser: ArgumentParser, prefix: str = "") -> None:
 
 
 def read_options(options: dict[str, Any], prefix: str = "") -> ReadOptions:
+    """Gather the options that `add_read_options` added."""
     key = prefix.replace("-", "_")
     return ReadOptions(
-        options[f"{key}encoding"], dict(options[f"{key}column"]), dict(options[f"{key}answer"])
+        encoding=options[f"{key}encoding"],
+        columns=by_role(options[f"{key}column"]),
+        answers=dict(options[f"{key}answer"]),
+        ignore=options[f"{key}ignore_column"],
     )
 
 
 def with_options_named(error: UnsureError, prefix: str = "") -> InputError:
-    """The reader's doubt, followed by the options that would settle it."""
-    ways = [f"--{prefix}answer {q.key}={'|'.join(q.choices)}" for q in error.report.questions]
-    way = " ".join(ways) or f"--{prefix}column ROLE=COLUMN for each column to use"
+    """Return the reader's doubt, followed by the options that would settle it."""
+    report, dashes = error.report, f"--{prefix}"
+    doubt = report.doubt or Doubt("columns")
+    if doubt.about == "encoding":
+        return InputError(f"{error} Pass {dashes}encoding NAME.")
+    if doubt.about == "question":
+        [choices] = [question.choices for question in report.questions if question.key == doubt.key]
+        return InputError(f"{error} Pass {dashes}answer {doubt.key}={'|'.join(choices)}.")
+    way = f"{dashes}column ROLE=COLUMN for each column to use"
+    if (preview := report.preview) and (preview.roles or doubt.key):
+        pairs = [(role, preview.reference(number)) for number, role in preview.role_by_number.items()]
+        pairs = pairs[:12] + [(doubt.key, "COLUMN")] * bool(doubt.key and doubt.key not in preview.roles)
+        way += ", as in " + " ".join(f"{dashes}column {role}={shlex.quote(name)}" for role, name in pairs)
+    if doubt.ignorable:
+        way += "; or " + " ".join(
+            f"{dashes}ignore-column {shlex.quote(name)}" for name in doubt.ignorable[:12]
+        )
     return InputError(f"{error} Pass {way}.")

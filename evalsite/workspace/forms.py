@@ -1,7 +1,9 @@
 """Form parts that both apps use: choosing files, and correcting how they were read."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
+from itertools import zip_longest
 from typing import Any
 
 from django import forms
@@ -9,7 +11,7 @@ from django.core.files.uploadedfile import UploadedFile
 
 from evalsite.core import limits
 from evalsite.core.errors import InputError
-from evalsite.core.reading.options import ReadOptions
+from evalsite.core.reading.options import ReadOptions, by_role
 from evalsite.workspace.models import Upload
 
 ENCODINGS = {
@@ -57,52 +59,87 @@ class FilesField(forms.Field):
 
 
 class CorrectionForm(forms.Form):
-    """The user's word on an upload's columns, encoding and open questions."""
+    """Asks for an upload's columns, its encoding and the answers to its open questions.
 
-    def __init__(self, data: Mapping[str, Any] | None, upload: Upload, roles: Mapping[str, str]) -> None:
+    `roles` maps each role to its label. Those in `repeatable` can be given to several columns.
+    """
+
+    def __init__(
+        self,
+        data: Mapping[str, Any] | None,
+        upload: Upload,
+        roles: Mapping[str, str],
+        repeatable: Collection[str] = (),
+    ) -> None:
         super().__init__(data, prefix=f"upload{upload.pk}")
         self.upload, self.report, options = upload, upload.report, upload.options
+        self.roles, self.repeatable = roles, repeatable
+        named = {options.encoding: options.encoding} if options.encoding else {}
         self.fields["encoding"] = forms.ChoiceField(
-            choices={"": "Detect it", **ENCODINGS}, required=False, initial=options.encoding
+            choices={"": "Detect it", **named, **ENCODINGS}, required=False, initial=options.encoding
         )
         for question in self.report.questions:
+            # Not required: other columns, or another encoding, may make the question go away.
             self.fields[f"answer-{question.key}"] = forms.ChoiceField(
                 label=question.text,
                 choices=question.choices,
                 widget=forms.RadioSelect,
+                required=False,
                 initial=options.answers.get(question.key),
             )
         if preview := self.report.preview:
-            guessed = {column: role for role, column in preview.roles.items()}
+            recognised = preview.role_by_number
             for number, header in enumerate(preview.columns, 1):
                 self.fields[f"column-{number}"] = forms.ChoiceField(
                     label=header or f"Column {number}",
+                    label_suffix="",
                     choices={"": "Not used", **roles},
                     required=False,
-                    initial=guessed.get(number, ""),
+                    initial=recognised.get(number, ""),
                 )
 
     def _named(self, start: str) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith(start)]
 
-    def column_fields(self) -> list[forms.BoundField]:
-        return self._named("column-")
-
     def answer_fields(self) -> list[forms.BoundField]:
         return self._named("answer-")
 
+    def columns(self) -> list[tuple[forms.BoundField, list[str]]]:
+        """Return each column's field, with some of the column's values."""
+        if not (preview := self.report.preview):
+            return []
+        values = preview.values or [list(filter(None, cells)) for cells in zip(*preview.rows, strict=True)]
+        return list(zip_longest(self._named("column-"), values, fillvalue=[]))  # type: ignore[arg-type]
+
     def clean(self) -> None:
-        roles = [field.data for field in self.column_fields() if field.data]
-        if len(roles) != len(set(roles)):
-            raise forms.ValidationError("Two columns have the same role. Set one of them to “Not used”.")
+        taken: dict[str, forms.BoundField] = {}
+        for field in self._named("column-"):
+            role = self.cleaned_data.get(field.name)
+            if role and role not in self.repeatable and (first := taken.setdefault(role, field)) is not field:
+                raise forms.ValidationError(
+                    f"“{first.label}” and “{field.label}” have the same role, “{self.roles[role]}”, which "
+                    "only one column can have. Set one of them to “Not used”."
+                )
 
     def options(self) -> ReadOptions:
-        columns = {f.data: f.name.removeprefix("column-") for f in self.column_fields() if f.data}
-        # An untouched guess stays a guess: it may cover files whose columns differ from the first one's.
-        confirmed = self.upload.state == Upload.State.UNSURE and not self.report.questions
-        chosen = confirmed or any(name.startswith("column-") for name in self.changed_data)
-        return ReadOptions(
-            encoding=self.cleaned_data["encoding"],
-            columns=columns if chosen else self.upload.options.columns,
-            answers={field.name.removeprefix("answer-"): field.data for field in self.answer_fields()},
+        """Return the upload's options as the form changes them."""
+        answers = {
+            field.name.removeprefix("answer-"): field.data for field in self.answer_fields() if field.data
+        }
+        before = self.upload.options
+        options = replace(before, encoding=self.cleaned_data["encoding"], answers=before.answers | answers)
+        # Untouched columns stay recognised, since other files' may differ from the first one's.
+        if not (preview := self.report.preview) or not self._columns_were_chosen():
+            return options
+        chosen = [(field.data, preview.reference(n)) for n, field in enumerate(self._named("column-"), 1)]
+        return replace(
+            options,
+            columns=by_role((role, column) for role, column in chosen if role),
+            ignore=[column for role, column in chosen if not role],
         )
+
+    def _columns_were_chosen(self) -> bool:
+        doubt = self.report.doubt
+        was_asked = doubt.about == "columns" if doubt else not self.report.questions
+        confirmed = self.upload.state == Upload.State.UNSURE and was_asked
+        return confirmed or any(name.startswith("column-") for name in self.changed_data)

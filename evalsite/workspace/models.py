@@ -73,6 +73,11 @@ class Work(models.Model):
         return user.is_authenticated and (user.is_superuser or user.pk == self.owner_id)
 
 
+def stored_paths(folder: Path) -> list[Path]:
+    """List an upload's files and folders. Each is alone in a numbered folder, so that names may repeat."""
+    return [next(slot.iterdir()) for slot in sorted(folder.iterdir(), key=lambda slot: int(slot.name))]
+
+
 class Upload(models.Model):
     """Files as the user gave them, and what a reader made of them."""
 
@@ -101,9 +106,8 @@ class Upload(models.Model):
 
     @property
     def paths(self) -> list[Path]:
-        """The files and folders to hand to a reader. Each has a folder of its own, so names may repeat."""
-        slots = sorted((self.folder / "original").iterdir(), key=lambda slot: int(slot.name))
-        return [next(slot.iterdir()) for slot in slots]
+        """The files and folders to hand to a reader."""
+        return stored_paths(self.folder / "original")
 
     @property
     def size(self) -> int:

@@ -1,7 +1,7 @@
-"""One reading of some paths: their files in turn, and the report on them."""
+"""The files of one upload in turn, with the user's options and the report on them."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain
@@ -21,6 +21,7 @@ from evalsite.core.reading.json_values import (
     records_grid,
 )
 from evalsite.core.reading.options import (
+    Doubt,
     Progress,
     Question,
     ReadOptions,
@@ -28,15 +29,21 @@ from evalsite.core.reading.options import (
     Skip,
     TablePreview,
     UnsureError,
+    by_role,
 )
 from evalsite.core.reading.sources import Source, find_sources, part_of, telling_paths
 from evalsite.core.reading.workbooks import NotAWorkbookError, workbook_grids
+from evalsite.core.wording import listed
 
 KEY_RECORDS = 2_000
 PREVIEW_ROWS = 8
-PREVIEW_COLUMNS = 120
+PREVIEW_COLUMNS = 900
+"""Django refuses a form of 1,000 fields."""
+PREVIEW_VALUES = 4
 SKIPPED_ROWS = 10**6
 
+AnyRoles = Mapping[str, int | Sequence[int]]
+"""Role to column or columns, from 0."""
 Syntax = Literal["workbook", "json", "json lines", "markup", "text"]
 _JSON = re.compile(r'\s*(\{\s*("[^"\n]*"\s*:|\})|\[\s*(\[|\{|\]\s*$|"[^"\n]*"\s*[,\]]))')
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|!--|(html|export|doc|martif|tbx|wordsketch|thesaurus)[\s>])", re.I)
@@ -98,6 +105,7 @@ class FileSet:
         self.several = len(sources) > 1
         self._sources, self._progress = sources, progress
         self._noted: set[str] = set()
+        self._named = [column for _, column in options.column_pairs] + options.ignore
 
     def files(self) -> Iterator[File]:
         total, done = sum(source.size for source in self._sources), 0
@@ -117,7 +125,7 @@ class FileSet:
 
     def grids(self, file: File, names: Names) -> Iterator[Grid]:
         try:
-            yield from file.grids(names.including(self.options.columns.values()))
+            yield from file.grids(names.including(self._named))
         except NotAWorkbookError as error:
             self.skip_file(file.name, str(error))
 
@@ -134,7 +142,7 @@ class FileSet:
         return records_grid(file.name, records, file.unit, first, unread)
 
     def take_header(self, grid: Grid, names: Names) -> None:
-        for line, _ in take_header(grid, names.including(self.options.columns.values())):
+        for line, _ in take_header(grid, names.including(self._named)):
             self.skip(grid, line, "a title or note, not a row of the table")
 
     def found(self, format: str) -> None:
@@ -160,50 +168,80 @@ class FileSet:
     def skip_file(self, name: str, reason: str) -> None:
         self.report.skipped.append(Skip(name, None, reason))
 
-    def preview(self, grid: Grid, roles: Roles) -> None:
+    def preview(self, grid: Grid, roles: AnyRoles) -> None:
+        """Record the first table and its columns' roles in the report."""
         if self.report.preview is None:
             self.report.preview = _preview(grid, roles)
 
-    def unsure(self, grid: Grid, roles: Roles, problem: str) -> UnsureError:
-        report = replace(self.report, preview=_preview(grid, roles))
+    def unsure(
+        self, grid: Grid, roles: AnyRoles, problem: str, *, needs: str = "", ignorable: Iterable[int] = ()
+    ) -> UnsureError:
+        """Make the error that asks for a table's columns, with `roles` as the suggestion.
+
+        `needs` is a role that lacks a column. `ignorable` are columns at fault that could be left out.
+        """
+        preview = _preview(grid, roles)
+        doubt = Doubt("columns", needs, [preview.reference(column + 1) for column in ignorable])
         shown = grid.header or (grid.top[0][1] if grid.top else [])
-        columns = ", ".join(f"{number} “{cell[:30]}”" for number, cell in enumerate(shown[:12], 1))
-        return UnsureError(f"{grid.name}: {problem} Its columns start: {columns}.", report)
+        columns = [f"{number} “{cell[:30]}”" for number, cell in enumerate(shown, 1)]
+        return UnsureError(
+            f"{grid.name}: {problem} Its columns are {listed(columns, 100)}.",
+            replace(self.report, preview=preview, doubt=doubt),
+        )
 
     def ask(self, name: str, question: Question) -> str:
-        """The user's answer, or an `UnsureError` that asks for it."""
+        """Return the user's answer, or raise an `UnsureError` that asks for it."""
         if all(question.key != asked.key for asked in self.report.questions):
             self.report.questions.append(question)
         answer = self.options.answers.get(question.key, "")
         if answer not in question.choices:
-            raise UnsureError(f"{name}: {question.text}", self.report)
+            doubt = Doubt("question", question.key)
+            raise UnsureError(f"{name}: {question.text}", replace(self.report, doubt=doubt))
         return answer
 
     def passes_over(self, grid: Grid) -> bool:
         """Skip a table with no rows, or one sheet of several that lacks the columns the user named."""
-        lacking = [column for column in self.options.columns.values() if _column_index(grid, column) is None]
+        lacking = [column for _, column in self.options.column_pairs if _column_index(grid, column) is None]
         if not grid.top:
             self.skip_file(grid.name, "it has no rows. Check that the export is complete")
         elif grid.sheet and lacking:
             self.skip_file(grid.name, f"it has no column “{lacking[0]}”")
         return not grid.top or bool(grid.sheet and lacking)
 
-    def given_roles(self, grid: Grid, known: Mapping[str, str]) -> Roles:
-        """The columns that the user named."""
-        roles: Roles = {}
-        for role, column in self.options.columns.items():
+    def ignored(self, grid: Grid) -> set[int]:
+        """Return the columns that the user left out. One of several tables need not have them."""
+        found = {column: _column_index(grid, column) for column in self.options.ignore}
+        lacking = [column for column, index in found.items() if index is None]
+        if lacking and not self.several and not grid.sheet:
+            raise self.unsure(grid, {}, f"there is no column “{lacking[0]}” to leave out.")
+        return {index for index in found.values() if index is not None}
+
+    def given_columns(
+        self, grid: Grid, known: Collection[str], repeatable: Collection[str] = ()
+    ) -> dict[str, list[int]]:
+        """Return the columns that the user named, by role. Only `repeatable` roles can have several."""
+        roles: dict[str, list[int]] = {}
+        taken: set[int] = set()
+        for role, column in self.options.column_pairs:
             if role not in known:
                 raise InputError(
                     f"There is no column role called {role!r}. The roles are {', '.join(known)}."
                 )
             if (index := _column_index(grid, column)) is None:
                 raise self.unsure(
-                    grid, roles, f"there is no column “{column}” to take as {role}. Choose another."
+                    grid, roles, f"there is no column “{column}” to take as {role}.", needs=role
                 )
-            if index in roles.values():
+            if index in taken:
                 raise self.unsure(grid, roles, f"column “{column}” has two roles. Give it one.")
-            roles[role] = index
+            if role in roles and role not in repeatable:
+                raise self.unsure(grid, roles, f"only one column can be the {role}, so “{column}” cannot.")
+            roles.setdefault(role, []).append(index)
+            taken.add(index)
         return roles
+
+    def given_roles(self, grid: Grid, known: Collection[str]) -> Roles:
+        """Return the one column that the user named for each role."""
+        return {role: column for role, [column] in self.given_columns(grid, known).items()}
 
     def nothing_found(self, what: str) -> InputError:
         """The error for an upload that gave no `what`, with the first reason."""
@@ -231,17 +269,23 @@ def _column_index(grid: Grid, column: str) -> int | None:
     return keys.index(key) if (key := header_keys(column)[0]) and key in keys else None
 
 
-def _preview(grid: Grid, roles: Roles) -> TablePreview:
+def _preview(grid: Grid, roles: AnyRoles) -> TablePreview:
     breadth = min(grid.breadth, PREVIEW_COLUMNS)
 
-    def shown(cells: list[str]) -> list[str]:
-        cut = [cell if len(cell) <= 200 else cell[:199] + "…" for cell in cells[:breadth]]
-        return cut + [""] * (breadth - len(cut))
+    def cut(cells: list[str]) -> list[str]:
+        return [cell if len(cell) <= 200 else cell[:199] + "…" for cell in cells[:breadth]]
 
-    rows = [shown(cells) for _, cells in grid.top[:PREVIEW_ROWS]]
-    return TablePreview(
-        grid.name, shown(grid.header), rows, {role: index + 1 for role, index in roles.items()}
+    header, *rows = (
+        cut(cells) + [""] * (breadth - len(cells))
+        for cells in [grid.header, *(cells for _, cells in grid.top[:PREVIEW_ROWS])]
     )
+    numbers = by_role(
+        (role, column + 1)
+        for role, own in roles.items()
+        for column in ([own] if isinstance(own, int) else own)
+    )
+    values = [cut([*dict.fromkeys(grid.sample(column))][:PREVIEW_VALUES]) for column in range(breadth)]
+    return TablePreview(grid.name, header, rows, numbers, values)
 
 
 @contextmanager
@@ -259,4 +303,4 @@ def open_file_set(
         try:
             yield FileSet(sources, options, report, progress)
         except EncodingError as error:
-            raise UnsureError(str(error), report) from None
+            raise UnsureError(str(error), replace(report, doubt=Doubt("encoding"))) from None

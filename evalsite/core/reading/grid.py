@@ -10,7 +10,10 @@ from typing import NamedTuple
 from evalsite.core.errors import InputError
 
 TOP_ROWS = 200
+FEWEST_TOP_ROWS = 8
 BATCH_ROWS = 500
+HELD_CHARACTERS = 4 * 10**6
+"""The top, and a batch, end early at this size, since one row can hold a whole document."""
 
 Row = tuple[int, list[str]]
 """The line that a row starts on, and its cells."""
@@ -53,7 +56,8 @@ class Grid:
         self._fill_top()
 
     def _fill_top(self) -> None:
-        self.top += [(line, _tidy(cells)) for line, cells in islice(self.rest, self.top_rows - len(self.top))]
+        more = _take(self.rest, self.top_rows - len(self.top), fewest=FEWEST_TOP_ROWS - len(self.top))
+        self.top += [(line, _tidy(cells)) for line, cells in more]
 
     @property
     def name(self) -> str:
@@ -86,7 +90,7 @@ class Grid:
     def batches(self, roles: Mapping[str, int]) -> Iterator[Batch]:
         """The wanted columns, trimmed and in NFC. Headers that repeat, as in joined files, are dropped."""
         rows, needed = self.rows(), max(roles.values()) + 1
-        while batch := list(islice(rows, BATCH_ROWS)):
+        while batch := _take(rows, BATCH_ROWS):
             table = list(map(itemgetter(1), batch))
             if self.delimiter and len(self.header) > 1 and self.header in table:
                 batch = [row for row in batch if row[1] != self.header]
@@ -109,6 +113,17 @@ class Grid:
                     f"the row has {len(cells)} cells, but the table has {width}. "
                     f"Put double quotes around any value that holds {mark}.",
                 )
+
+
+def _take(rows: Iterator[Row], most: int, fewest: int = 1) -> list[Row]:
+    """Take `most` rows, or fewer if they are large."""
+    taken, size = [], 0
+    for row in islice(rows, most):
+        taken.append(row)
+        size += len(row[1]) + len("".join(row[1]))
+        if size > HELD_CHARACTERS and len(taken) >= fewest:
+            break
+    return taken
 
 
 def _tidy(cells: Iterable[str]) -> list[str]:

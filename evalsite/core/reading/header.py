@@ -44,10 +44,20 @@ class Names:
         roles = {role: " ".join(names) for role, names in self.roles.items()}
         return Names({**roles, "given": given}, also_data=self.also_data) if given else self
 
+    def columns(self, header: Sequence[str], role: str, taken: Collection[int] = ()) -> list[int]:
+        """Return every column that has one of the role's names, in the order of the names."""
+        order = {name: place for place, name in reversed(list(enumerate(self.roles[role])))}
+        found = sorted(
+            (order[key], column)
+            for column, cell in enumerate(header)
+            for key in header_keys(cell)
+            if key in order and column not in taken
+        )
+        return list(dict.fromkeys(column for _, column in found))
+
     def find(self, header: Sequence[str], role: str, taken: Collection[int] = ()) -> int | None:
-        keys = [(column, header_keys(cell)) for column, cell in enumerate(header) if column not in taken]
-        found = (column for name in self.roles[role] for column, both in keys if name in both)
-        return next(found, None)
+        """Return the column with the likeliest of the role's names."""
+        return next(iter(self.columns(header, role, taken)), None)
 
 
 def mostly_numbers(cells: Iterable[str], share: float = 0.8) -> bool:

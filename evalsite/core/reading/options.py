@@ -1,27 +1,50 @@
 """What every reader is told, and what it tells the user about the files it read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import Literal, TypeVar
 
 from evalsite.core.errors import InputError
+from evalsite.core.wording import listed
+
+T = TypeVar("T")
 
 Progress = Callable[[float], None]
-"""Told the share of the work that is done, from 0 to 1."""
+"""Is called with the share of the work that is done, from 0 to 1."""
 
 
 def no_progress(share: float) -> None:
-    """The `Progress` for callers that show none."""
+    """Ignore the progress, for callers that show none."""
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The user's corrections to what a reader would guess."""
+    """What the user says about some files: their encoding, their columns, and answers to questions."""
 
     encoding: str = ""
-    columns: dict[str, str] = field(default_factory=dict)
-    """Role to column, by header or by number from 1. If given, it is the whole mapping."""
+    columns: dict[str, str | list[str]] = field(default_factory=dict)
+    """Role to column or columns, by header or by number from 1."""
     answers: dict[str, str] = field(default_factory=dict)
     """`Question.key` to the choice made."""
+    ignore: list[str] = field(default_factory=list)
+    """Columns to leave out, while the others are recognised as usual."""
+
+    @property
+    def column_pairs(self) -> list[tuple[str, str]]:
+        """Each role and column. A role that has several columns comes once for each."""
+        return [
+            (role, column)
+            for role, given in self.columns.items()
+            for column in ([given] if isinstance(given, str) else given)
+        ]
+
+
+def by_role(pairs: Iterable[tuple[str, T]]) -> dict[str, T | list[T]]:
+    """Map each role to its column, or to a list if it has several."""
+    grouped: dict[str, list[T]] = {}
+    for role, column in pairs:
+        grouped.setdefault(role, []).append(column)
+    return {role: columns if len(columns) > 1 else columns[0] for role, columns in grouped.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,8 +64,31 @@ class TablePreview:
     columns: list[str]
     """The header, with "" where there is none."""
     rows: list[list[str]]
-    roles: dict[str, int]
-    """Role to column number, from 1."""
+    roles: dict[str, int | list[int]]
+    """Role to column number or numbers, from 1."""
+    values: list[list[str]] = field(default_factory=list)
+    """A few different values of each column."""
+
+    @property
+    def role_by_number(self) -> dict[int, str]:
+        pairs = ((role, [each] if isinstance(each, int) else each) for role, each in self.roles.items())
+        return dict(sorted((number, role) for role, numbers in pairs for number in numbers))
+
+    def reference(self, number: int) -> str:
+        """Return how to name a column in `ReadOptions`: by its header if it can be, as files may differ in order."""
+        header = "".join(self.columns[number - 1 : number])
+        is_clear = header and not header.isdecimal() and not header.endswith("…")
+        return header if is_clear and self.columns.count(header) == 1 else str(number)
+
+    @property
+    def summary(self) -> str:
+        """Say which column took which role, and which were not used."""
+        names = {n: f"“{cell[:40]}”" if cell else f"column {n}" for n, cell in enumerate(self.columns, 1)}
+        roles = self.role_by_number
+        used = [f"{name} as {roles[number]}" for number, name in names.items() if number in roles]
+        unused = [name for number, name in names.items() if number not in roles]
+        parts = {"Read": used, "Not used:": unused}
+        return " ".join(f"{start} {listed(each, 40)}." for start, each in parts.items() if each)
 
 
 @dataclass(frozen=True)
@@ -55,8 +101,21 @@ class Question:
     """Value to label."""
 
 
+@dataclass(frozen=True)
+class Doubt:
+    """What stopped a reader, so that each interface can name its own way to settle it."""
+
+    about: Literal["columns", "encoding", "question"]
+    key: str = ""
+    """The question's key, or the role that needs a column."""
+    ignorable: list[str] = field(default_factory=list)
+    """Columns at fault. Leaving them out is one way on."""
+
+
 @dataclass
 class ReadReport:
+    """What a reader made of some files."""
+
     formats: list[str] = field(default_factory=list)
     encoding: str = ""
     files: int = 0
@@ -65,6 +124,7 @@ class ReadReport:
     notes: list[str] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     """Every question that these files raise, answered or not."""
+    doubt: Doubt | None = None
 
 
 class UnsureError(InputError):

@@ -9,9 +9,10 @@ import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import IO
 
@@ -23,6 +24,8 @@ BLOCK_BYTES = 1 << 18
 PACKING_RATIO = 200
 """Real tables pack some 5 to 30 times. Only a bomb is both large and packed tighter than this."""
 SMALL_BYTES = 50 * 10**6
+MARKUP_RATIO = 2
+"""A workbook's XML is read at least this many times as fast as a table of the same size."""
 
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -149,6 +152,20 @@ def find_sources(paths: Sequence[Path], stack: ExitStack) -> tuple[list[Source],
         [source for source, reason in zip(sources, reasons, strict=True) if not reason],
         [Skip(source.name, None, reason) for source, reason in zip(sources, reasons, strict=True) if reason],
     )
+
+
+def unpacks_within(paths: Sequence[Path], most: int) -> bool:
+    """Tell whether some small files hold at most `most` bytes once zips, gzip and workbooks are unpacked."""
+    with ExitStack() as stack, suppress(InputError):  # The reader will refuse them as quickly.
+        for source in find_sources(paths, stack)[0]:
+            data = b"".join(islice(source.blocks(), 1 + most // BLOCK_BYTES))
+            most -= len(data)
+            if source.workbook and most >= 0:
+                with reporting_damage(source.name), zipfile.ZipFile(io.BytesIO(data)) as archive:
+                    most -= sum(entry.file_size for entry in archive.infolist()) // MARKUP_RATIO
+            if most < 0:
+                return False
+    return True
 
 
 def _open_file(path: Path) -> IO[bytes]:

@@ -16,12 +16,14 @@ class StoredFile(TypedDict):
 
 
 class ReadOptionsSerializer(DataclassSerializer):
-    """Corrections to what the reader would guess. What is left out is guessed."""
+    """What you say about the files. What you leave out is recognised, or asked for."""
 
     dataclass = ReadOptions
     help_texts = {
         "encoding": "Such as utf-8 or cp1252.",
-        "columns": "Role to column, by header or by number from 1 (as text). If given, it is the whole mapping.",
+        "columns": "Role to column, by header or by number from 1 (as text), or to a list of columns where "
+        "a role can have several. If given, it is the whole mapping.",
+        "ignore": "Columns to leave out, while the others are recognised as usual.",
         "answers": "The key of each of the report's questions, to the choice made.",
     }
 
