@@ -4,7 +4,19 @@ import gc
 import os
 import sys
 
-COMMANDS = ["serve", "read", "compare", "export", "study", "backup", "restore", "account", "web", "worker"]
+COMMANDS = [
+    "serve",
+    "read",
+    "compare",
+    "context",
+    "export",
+    "study",
+    "backup",
+    "restore",
+    "account",
+    "web",
+    "worker",
+]
 
 
 def main() -> None:

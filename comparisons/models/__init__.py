@@ -1,6 +1,7 @@
 """What is stored about a comparison."""
 
 from comparisons.models.comparison import KINDS, Comparison, Output, Page, System
+from comparisons.models.context import Context, Corpus
 from comparisons.models.running import MAX_EVALUATORS
 from comparisons.models.voting import Assignment, Click, Evaluator, now_ms
 
@@ -10,6 +11,8 @@ __all__ = [
     "Assignment",
     "Click",
     "Comparison",
+    "Context",
+    "Corpus",
     "Evaluator",
     "Output",
     "Page",

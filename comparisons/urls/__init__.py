@@ -1,4 +1,4 @@
-from comparisons.urls import results, setting_up, voting
+from comparisons.urls import context, results, setting_up, voting
 
 app_name = "comparisons"
-urlpatterns = [*voting.urlpatterns, *setting_up.urlpatterns, *results.urlpatterns]
+urlpatterns = [*voting.urlpatterns, *setting_up.urlpatterns, *results.urlpatterns, *context.urlpatterns]

@@ -8,6 +8,7 @@ from rest_framework.routers import SimpleRouter
 
 from classifier_study.api import StudyViewSet
 from comparisons.api.comparisons import ComparisonViewSet
+from comparisons.api.context import ContextViewSet, CorpusViewSet
 from comparisons.api.evaluators import EvaluatorViewSet
 from comparisons.api.outputs import OutputViewSet
 from comparisons.api.results import ResultViewSet
@@ -32,6 +33,8 @@ router.register("accounts", AccountViewSet, "account")
 router.register("comparisons", ComparisonViewSet, "comparison")
 router.register("comparisons/<int:pk>/evaluators", EvaluatorViewSet, "evaluator")
 router.register("comparisons", ResultViewSet, "results")
+router.register("comparisons", ContextViewSet, "context")
+router.register("corpora", CorpusViewSet, "corpus")
 router.register("outputs", OutputViewSet, "output")
 router.register("studies", StudyViewSet, "study")
 

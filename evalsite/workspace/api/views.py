@@ -18,6 +18,7 @@ from evalsite.workspace import sharing
 from evalsite.workspace.api.fields import Link, Strict, validated
 from evalsite.workspace.api.transport import Parser
 from evalsite.workspace.models import W, Work, WorkQuerySet
+from evalsite.workspace.overview import named
 
 
 class IsAdmin(BasePermission):
@@ -48,9 +49,7 @@ class Resource(viewsets.GenericViewSet[Any]):
     def search(self, model: type[W], *related: str) -> list[W]:
         """The page of visible work that the request asks for."""
         visible = self._visible(model, related)
-        return self.page_of(
-            visible.filter(name__icontains=validated(SearchSerializer, self.request)["search"])
-        )
+        return self.page_of(named(visible, validated(SearchSerializer, self.request)["search"]))
 
     def readable(self, model: type[W], *related: str) -> W:
         """The work that the address names, if the user may read its results."""

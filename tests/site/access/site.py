@@ -5,6 +5,7 @@ from tests.conftest import PASSWORD
 from tests.site.access.rule import (
     ADMINS,
     ANYONE,
+    COMPARISONS,
     DELETE,
     MANAGERS,
     NOBODY,
@@ -17,6 +18,7 @@ from tests.site.access.rule import (
     posts,
 )
 
+LINK = {"link_template": "https://example.org/{item}"}
 NEW_PASSWORD = {"password": "four unrelated words", "again": "four unrelated words"}
 
 
@@ -46,6 +48,9 @@ RULES = {
     "accounts:people": Rule(ADMINS, changes=posts("", username="newcomer")),
     "accounts:person": Rule(ADMINS, [(researcher,)], posts("disable", "promote")),
     "workspace:share": Rule(MANAGERS, [(C,), (S,)], [*posts("revoke"), *posts("add", username="researcher")]),
+    "comparisons:context": Rule(MANAGERS, COMPARISONS, posts("", **LINK)),
+    "v1:context-detail": Rule(MANAGERS, COMPARISONS, [("PATCH", LINK)]),
+    "v1:corpus-list": Rule(SIGNED_IN),
     "api:tokens": Rule(SIGNED_IN, changes=posts("", name="script")),
     "api:docs": Rule(ANYONE),
     "api:schema": Rule(ANYONE),

@@ -1,0 +1,1 @@
+"""Concordance lines, which show an evaluator how an item is used."""

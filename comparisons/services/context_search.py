@@ -1,0 +1,71 @@
+"""The job that searches a comparison's corpus for the items on its pages."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, partial
+
+from django.db import transaction
+
+from comparisons.method.context.search import find_lines
+from comparisons.method.context.words import Key, fold
+from comparisons.method.pages.content import PageContent
+from comparisons.models import Comparison, Context
+from comparisons.readers.context import Texts, read_corpus
+from comparisons.services import context_file, drafts
+from comparisons.services.context import items_of
+from evalsite.workspace import jobs, uploads
+from evalsite.workspace.models import Job, new_token
+
+
+def run(job: Job) -> None:
+    context = Context.objects.select_related("comparison", "corpus__upload").get(comparison=job.work_id)
+    by_system = _items(context.comparison)
+    if not (context.corpus and by_system):
+        return
+    keys = {key for pairs in by_system.values() for pair in pairs for key in (pair, ("", pair[1]))}
+    context.search, upload = new_token(), context.corpus.upload
+
+    def store(texts: Texts) -> set[str]:
+        return context_file.write(context.lines_file, find_lines(keys, texts))
+
+    try:
+        found = uploads.read(upload, partial(read_corpus, progress=partial(_advance, job), use=store))
+        with transaction.atomic():
+            # The comparison is locked before its job, as in every change to it. The other order can deadlock.
+            Comparison.objects.select_for_update().filter(pk=job.work_id).exists()
+            with jobs.finishing(job):
+                upload.save()
+                if found is not None:
+                    systems = [by_system[system.position] for system in context.comparison.systems.all()]
+                    context.counts = [(sum(item in found for _, item in own), len(own)) for own in systems]
+                    context.save(update_fields=["search", "counts"])
+    except jobs.LeaseLostError:
+        context.lines_file.unlink(missing_ok=True)
+        raise
+
+
+def _advance(job: Job, share: float) -> None:
+    """Note the progress, and stop if the search has been superseded, as each change to a draft does."""
+    if round(share, 2) > round(job.progress, 2) and not Job.objects.filter(pk=job.pk).exists():
+        raise jobs.LeaseLostError
+    job.advance(share)
+
+
+def _items(comparison: Comparison) -> dict[int | None, set[Key]]:
+    """Give the headwords and items of each system, by its position, and those of attention checks under None."""
+    found: dict[int | None, set[Key]] = defaultdict(set)
+    folded = cache(fold)
+    for system_a, system_b, is_check, content in _every_page(comparison):
+        for side, system in enumerate((system_a, system_b)):
+            pairs = ((folded(content.headword), folded(item)) for item in items_of(content, side))
+            found[None if is_check else system].update(pairs)
+    return found
+
+
+def _every_page(comparison: Comparison) -> Iterator[tuple[int, int, bool, PageContent]]:
+    if comparison.plan:
+        plan = drafts.load_plan(comparison)
+        yield from ((0, 1, False, content) for content in plan.pages)
+        yield from ((0, 1, True, content) for content in plan.checks)
+    for page in comparison.pages.all():
+        yield page.system_a, page.system_b, page.is_check, page.content
