@@ -1,5 +1,13 @@
-from comparisons.services import drafts
+from comparisons.services import context, preparing
 from evalsite.workspace import jobs
+from evalsite.workspace.models import Job
 
-jobs.handler(drafts.READ_TASK)(drafts.run_read)
-jobs.handler(drafts.PLAN_TASK)(drafts.run_plan)
+jobs.handler(preparing.READ_TASK)(preparing.run_read)
+jobs.handler(preparing.PAGES_TASK)(preparing.run_pages)
+
+
+@jobs.handler(context.TASK)
+def search_corpus(job: Job) -> None:
+    from comparisons.services import context_search
+
+    context_search.run(job)

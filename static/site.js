@@ -49,8 +49,8 @@ function upload(event) {
   request.onloadend = () => {
     bar.remove();
     submitter.disabled = false;
-    if (request.status === 200 && request.responseURL !== location.href) return location.assign(request.responseURL);
     const page = parse(request.responseText);
+    if (request.status === 200 && !page.querySelector("[data-errors] > *")) return location.assign(request.responseURL);
     failure.textContent =
       page.querySelector("main p")?.textContent ??
       (request.status === 413

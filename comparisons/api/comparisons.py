@@ -21,7 +21,7 @@ from comparisons.api.serializers import (
 from comparisons.method.output import Kind
 from comparisons.method.pages.rules import Rules
 from comparisons.models import Comparison, System
-from comparisons.services import closing, deleting, drafts, opening, outputs, running
+from comparisons.services import closing, deleting, drafts, opening, outputs, preparing, running
 from evalsite.core.errors import InputError
 from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace import uploads
@@ -87,7 +87,9 @@ class ComparisonViewSet(WorkViewSet[Comparison]):
         comparison = self.get_object()
         if comparison.state != Comparison.State.DRAFT:
             raise InputError("Voting has been opened. Read each page with its votes, under pages/.")
-        return self.respond_page(PlannedPageSerializer, self.page_of(drafts.load_plan(comparison).pages))
+        return self.respond_page(
+            PlannedPageSerializer, self.page_of(preparing.load_pages(comparison).contents)
+        )
 
     @extend_schema(parameters=[SIDE], request=SystemNameSerializer)
     @action(["put"], detail=True, url_path="setup/<slug:side>/name")

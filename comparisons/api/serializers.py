@@ -11,7 +11,7 @@ from comparisons.method.pages.content import PageContent, Row
 from comparisons.method.pages.preview import Preview
 from comparisons.method.pages.rules import RANGES, Rules
 from comparisons.models import KINDS, Comparison, Output
-from comparisons.services import drafts, outputs
+from comparisons.services import drafts, outputs, preparing
 from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace.api.fields import DataclassSerializer, Files, Link, Strict, Typed
 from evalsite.workspace.api.uploads import ReadOptionsSerializer
@@ -82,7 +82,7 @@ class NewComparisonSerializer(Strict):
 class SetupSerializer(serializers.Serializer[Comparison]):
     """Large files are read in the background: ask again until `status.working` is false."""
 
-    status = Typed(drafts.Status)
+    status = Typed(preparing.Status)
     ready = serializers.BooleanField(help_text="Whether the pages are prepared, so that voting can open.")
     output_a = OutputSerializer()
     output_b = OutputSerializer()
@@ -90,11 +90,11 @@ class SetupSerializer(serializers.Serializer[Comparison]):
     preview = Typed(Preview | None, help_text="The pages that the present rules give, once they are ready.")
 
     def to_representation(self, comparison: Any) -> dict[str, Any]:
-        status = drafts.status(comparison)
+        status = preparing.status(comparison)
         # A job may have ended since the comparison was fetched.
         comparison.refresh_from_db()
-        ready = bool(comparison.plan) or comparison.state != Comparison.State.DRAFT
-        parts: dict[str, Any] = dict(zip(("output_a", "output_b"), comparison.outputs, strict=True))
+        ready = bool(comparison.pages_token) or comparison.state != Comparison.State.DRAFT
+        parts: dict[str, Any] = dict(zip(("output_a", "output_b"), comparison.outputs, strict=False))
         parts["rules"] = comparison.rules
         parts |= {"status": status, "ready": ready, "preview": comparison.preview if ready else None}
         return super().to_representation(parts)  # type: ignore[arg-type]

@@ -11,6 +11,7 @@ from comparisons.method.output import Kind
 from comparisons.method.pages.content import PageContent
 from comparisons.method.pages.preview import Preview
 from comparisons.method.pages.rules import Rules
+from comparisons.method.pages.workload import Workload
 from comparisons.models.running import RunningSettings
 from evalsite.workspace.models import Upload, Work, new_token
 
@@ -48,8 +49,8 @@ class Comparison(Work, RunningSettings):
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     stored_rules = models.JSONField(default=dict)
     stored_preview = models.JSONField(null=True)
-    plan = models.CharField(
-        max_length=32, blank=True, help_text="Names the draft's pages for its present rules."
+    pages_token = models.CharField(
+        max_length=32, blank=True, help_text="Names the file of pages that are ready to be opened."
     )
     click_cap = models.PositiveSmallIntegerField(default=Rules.click_cap, help_text="As in the frozen rules.")
     secret = models.CharField(max_length=32, default=new_token, help_text="Seeds sides and page orders.")
@@ -64,6 +65,18 @@ class Comparison(Work, RunningSettings):
     def preview(self) -> Preview | None:
         """The account of the pages. A comparison that has been opened always has one."""
         return msgspec.convert(self.stored_preview, Preview | None)
+
+    def workload(self) -> Workload | None:
+        """Guess the pages and minutes of an evaluator who starts now, with the quota and the checks."""
+        if not (preview := self.preview):
+            return None
+        proposed = preview.account.proposed_quota if self.state == self.State.DRAFT else None
+        return preview.workload(self.pages_each or proposed, self.rules.checks)
+
+    @property
+    def real_pages(self) -> models.QuerySet["Page"]:
+        """The pages that count, without the attention checks."""
+        return self.pages.filter(is_check=False)
 
     @property
     def outputs(self) -> tuple[Output, ...]:

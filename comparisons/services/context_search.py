@@ -1,17 +1,15 @@
 """The job that searches a comparison's corpus for the items on its pages."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from functools import cache, partial
 
 from django.db import transaction
 
 from comparisons.method.context.search import find_lines
 from comparisons.method.context.words import Key, fold
-from comparisons.method.pages.content import PageContent
 from comparisons.models import Comparison, Context
 from comparisons.readers.context import Texts, read_corpus
-from comparisons.services import context_file, drafts
+from comparisons.services import context_file, preparing
 from comparisons.services.context import items_of
 from evalsite.workspace import jobs, uploads
 from evalsite.workspace.models import Job, new_token
@@ -55,17 +53,8 @@ def _items(comparison: Comparison) -> dict[int | None, set[Key]]:
     """Give the headwords and items of each system, by its position, and those of attention checks under None."""
     found: dict[int | None, set[Key]] = defaultdict(set)
     folded = cache(fold)
-    for system_a, system_b, is_check, content in _every_page(comparison):
+    for system_a, system_b, is_check, content in preparing.every_page(comparison):
         for side, system in enumerate((system_a, system_b)):
             pairs = ((folded(content.headword), folded(item)) for item in items_of(content, side))
             found[None if is_check else system].update(pairs)
     return found
-
-
-def _every_page(comparison: Comparison) -> Iterator[tuple[int, int, bool, PageContent]]:
-    if comparison.plan:
-        plan = drafts.load_plan(comparison)
-        yield from ((0, 1, False, content) for content in plan.pages)
-        yield from ((0, 1, True, content) for content in plan.checks)
-    for page in comparison.pages.all():
-        yield page.system_a, page.system_b, page.is_check, page.content

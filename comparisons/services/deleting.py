@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from comparisons.models import Assignment, Comparison
-from comparisons.services import evaluators, outputs
+from comparisons.services import context, evaluators, outputs
 from evalsite.workspace.database.erasing import empty_journal
 from evalsite.workspace.store import remove_folder
 
@@ -14,6 +14,7 @@ def delete(comparison: Comparison) -> None:
     used = set(comparison.outputs)
     evaluators.lock_out_voters(comparison.pk, Assignment.objects.filter(page__comparison=comparison))
     remove_folder(comparison.folder)
+    context.remove(comparison)
     comparison.delete()
     for output in used:
         outputs.delete_if_unused(output)

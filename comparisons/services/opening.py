@@ -1,42 +1,97 @@
-"""Opening a draft for voting."""
+"""Opening a round for voting, which freezes its pages."""
 
-import msgspec
+import random
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from itertools import count, groupby, islice
+
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 
 from comparisons.method.pages.content import PageContent, pack_targets
+from comparisons.method.pages.page_set import PageSet
 from comparisons.models import Comparison, Page
-from comparisons.services import closing, drafts
+from comparisons.services import closing, drafts, preparing
 from evalsite.core.errors import InputError
-from evalsite.workspace.store import remove_folder
+
+PAGES_AT_ONCE = 500
 
 
 def open_voting(comparison: Comparison) -> None:
-    """Freeze the draft's pages and the rules that shaped them."""
+    """Freeze the draft's pages and the rules that shaped them, or reopen a comparison."""
     if comparison.state != Comparison.State.DRAFT:
         return closing.set_state(comparison, Comparison.State.OPEN)
-    plan = drafts.load_plan(comparison)
-    pages = [
-        Page(
-            comparison=comparison,
-            number=number,
-            subject=number - 1,
-            title=_title(content),
-            is_check=number > len(plan.pages),
-            targets=pack_targets(content),
-            stored_content=msgspec.json.encode(content).decode(),
-        )
-        for number, content in enumerate(plan.pages + plan.checks, 1)
-    ]
+    made, preview = preparing.load_pages(comparison), comparison.preview
+    assert preview, "It is stored with the pages."
     with transaction.atomic():
-        if drafts.locked_draft(comparison).plan != comparison.plan:
-            raise InputError(drafts.JUST_CHANGED)
-        Page.objects.bulk_create(pages, batch_size=500)
+        fresh = drafts.locked_draft(comparison)
+        if fresh.pages_token != comparison.pages_token:
+            raise InputError(preparing.JUST_CHANGED)
         comparison.state, comparison.opened_at = Comparison.State.OPEN, timezone.now()
-        comparison.click_cap, comparison.plan = comparison.rules.click_cap, ""
-        comparison.save(update_fields=["state", "opened_at", "click_cap", "plan"])
-        remove_folder(comparison.folder)
+        comparison.click_cap = comparison.rules.click_cap
+        comparison.pages_each = fresh.pages_each or preview.account.proposed_quota
+        comparison.save(update_fields=["state", "opened_at", "click_cap", "pages_each"])
+        store_round(comparison, made)
     return None
+
+
+def store_round(comparison: Comparison, made: PageSet) -> None:
+    """Store the prepared pages as the comparison's present round. The caller holds its lock."""
+    last = comparison.pages.aggregate(last=Max("number"))["last"] or 0
+    pages = _pages(comparison, made)
+    numbers = count(last + 1)
+    while batch := list(islice(pages, PAGES_AT_ONCE)):
+        for page in batch:
+            page.number = next(numbers)
+        Page.objects.bulk_create(batch)
+    transaction.on_commit(partial(preparing.pages_file(comparison).unlink, missing_ok=True))
+    comparison.pages_token = ""
+    comparison.save(update_fields=["pages_token"])
+
+
+def _pages(comparison: Comparison, made: PageSet) -> Iterator[Page]:
+    """Give the pages by subject, then the checks. Pairs are shuffled, so that no number follows a system."""
+    subjects, contents, encoded = _Subjects(comparison), made.with_checks, made.pages + made.checks
+    chance = random.Random(f"{comparison.secret}/{comparison.round}")
+
+    def page(at: int, **fields: int | str) -> Page:
+        content = contents[at]
+        stored = {"targets": pack_targets(content), "stored_content": bytes(encoded[at]).decode()}
+        return Page(comparison=comparison, round=comparison.round, title=_title(content), **stored, **fields)
+
+    for place_in_sample, same in groupby(enumerate(made.places), key=lambda each: each[1].subject):
+        pairs = list(same)
+        chance.shuffle(pairs)
+        subject = subjects.number(contents[pairs[0][0]], place_in_sample)
+        for at, place in pairs:
+            yield page(at, subject=subject, stratum=place.stratum, system_a=place.a, system_b=place.b)
+    for at in range(len(made.pages), len(encoded)):
+        yield page(at, subject=subjects.fresh(), is_check=True)
+
+
+class _Subjects:
+    """Numbers subjects from 0 in the order in which they get their first page. A later round finds them again."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self.known: dict[str, list[int]] = defaultdict(list)
+        for title, subject in (
+            comparison.real_pages.values_list("title", "subject").distinct().order_by("subject")
+        ):
+            self.known[title].append(subject)
+        self.next = max((subject + 1 for same in self.known.values() for subject in same), default=0)
+
+    def number(self, content: PageContent, band: int) -> int:
+        if not content.headword:
+            self.next = max(self.next, band + 1)
+            return band
+        same = self.known[_title(content)]
+        return same.pop(0) if same else self.fresh()
+
+    def fresh(self) -> int:
+        self.next += 1
+        return self.next - 1
 
 
 def _title(content: PageContent) -> str:

@@ -1,13 +1,19 @@
 """Systems' outputs: keeping them, reading them and using them again."""
 
+from array import array
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import PurePosixPath
+from typing import Any, BinaryIO
 
 import msgspec
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
 
-from comparisons.method.output import Kind, OutputContent
+from comparisons.method.output import Kind, OutputContent, RankedList
+from comparisons.method.pages.index import Index
+from comparisons.method.pages.rules import Rules
 from comparisons.models import Comparison, Output, System
 from comparisons.readers import plain_rows, read_output
 from evalsite.core.errors import InputError
@@ -58,6 +64,36 @@ def read(output: Output, progress: Progress) -> None:
             "corpora": parsed.corpora,
             "first_rows": list(islice(plain_rows(parsed), FIRST_ROWS)),
         }
+
+
+class _StoredLists(Sequence[RankedList]):
+    """An output's lists, each read from its file when it is asked for."""
+
+    class _Undecoded(msgspec.Struct):
+        lists: list[msgspec.Raw]
+
+    def __init__(self, file: BinaryIO) -> None:
+        self.file, self.starts, self.sizes = file, array("Q"), array("Q")
+        self.decode = msgspec.json.Decoder(RankedList).decode
+        content, at = file.read(), 0
+        for raw in msgspec.json.decode(content, type=self._Undecoded).lists:
+            self.starts.append(at := content.index(raw, at))
+            self.sizes.append(len(raw))
+            at += len(raw)
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def __getitem__(self, at: Any) -> Any:
+        self.file.seek(self.starts[at])
+        return self.decode(self.file.read(self.sizes[at]))
+
+
+@contextmanager
+def indexed(output: Output, name: str, rules: Rules) -> Iterator[Index]:
+    """Open an output for comparing. Its lists stay on disk, so memory does not grow with the number of systems."""
+    with output.parsed_file.open("rb") as file:
+        yield Index(name, Kind(output.kind), _StoredLists(file), rules, str(output.upload))
 
 
 def load(output: Output) -> OutputContent:

@@ -12,7 +12,7 @@ from comparisons.forms.setting_up import KEEP_PARTNER, NewComparisonForm, RulesF
 from comparisons.method.output import Kind
 from comparisons.models import Comparison, Output
 from comparisons.readers import OUTPUT_ROLES
-from comparisons.services import drafts, evaluators, opening
+from comparisons.services import context, drafts, evaluators, opening, preparing
 from evalsite.workspace import access, jobs, uploads
 from evalsite.workspace.downloads import table_attachment
 from evalsite.workspace.forms import CorrectionForm, errors_on
@@ -55,12 +55,12 @@ def setup(request: HttpRequest, pk: int) -> HttpResponse:
                     opening.open_voting(comparison)
                     evaluators.invite(comparison, invite.cleaned_data["count"])
                 return redirect("comparisons:evaluators", pk)
-    context = _setup_context(comparison, corrections) | {"form": form, "invite": invite}
-    return render(request, "comparisons/setup.html", context)
+    shown = _setup_context(comparison, corrections) | {"form": form, "invite": invite}
+    return render(request, "comparisons/setup.html", shown)
 
 
 def _setup_context(comparison: Comparison, corrections: list[CorrectionForm]) -> dict[str, Any]:
-    preview, status = comparison.preview, drafts.status(comparison)
+    preview, status = comparison.preview, preparing.status(comparison)
     pairing = preview.account.pairing if preview and comparison.kind == Kind.SKETCH else []
     # With very many relations, the menus go to those that the names did not settle.
     doubtful_first = sorted((pair for pair in pairing if pair.a), key=lambda pair: pair.by == "name")
@@ -71,6 +71,7 @@ def _setup_context(comparison: Comparison, corrections: list[CorrectionForm]) ->
         "status": status,
         "worker_missing": status.working and not jobs.worker_running(),
         "preview": preview,
+        "context": context.summary(comparison),
         "pairing": pairing,
         "with_menus": {pair.a for pair in doubtful_first[:MAX_PARTNER_MENUS]},
         "partners": [pair.b for pair in pairing if pair.b],

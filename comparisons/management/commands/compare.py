@@ -76,7 +76,10 @@ class Command(EvalsiteCommand):
             add_read_options(parser, f"{side}-")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        given = {rule.name: options[rule.name] for rule in fields(Rules) if options[rule.name] is not None}
+        given = {
+            rule.name: options[rule.name] for rule in fields(Rules) if options.get(rule.name) is not None
+        }
+        del given["evaluators"]
         rules = Rules(**given | {"pairs": dict(given.get("pairs", []))})
         a, b = (drafts.NewOutput([options[side]], options=read_options(options, f"{side}-")) for side in "ab")
         owner, kind, name = _owner(options["owner"]), Kind(options["kind"]), options["name"]

@@ -1,6 +1,7 @@
 """Attention checks: pages like the rest, with sound items as side A and planted ones as side B."""
 
 import random
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -11,11 +12,22 @@ from comparisons.method.pages.items import key
 DONORS_TRIED = 20
 
 
-def make_checks(pages: list[PageContent], count: int, seed: int) -> list[PageContent]:
-    """Up to `count` checks, each from a different page. The systems take turns to supply the sound side."""
+def make_checks(pages: Sequence[PageContent], count: int, seed: int) -> list[PageContent]:
+    """Make up to `count` checks, each from a different page. A and B take turns to supply the sound side."""
     chance = random.Random(seed)
     chosen = chance.sample(pages, min(count, len(pages)))
     return [_check(page, number % 2, pages, chance) for number, page in enumerate(chosen)]
+
+
+def model_page(pages: Sequence[PageContent]) -> PageContent:
+    """Choose the page that stands for a subject's pairs when checks are made, whatever the order of upload."""
+    turned = [
+        replace(page, rows=[replace(row, sides=row.sides[::-1]) for row in page.rows]) for page in pages
+    ]
+    return min(
+        [*pages, *turned],
+        key=lambda page: [[item.text for item in side or ()] for row in page.rows for side in row.sides],
+    )
 
 
 def passed(margin: int) -> bool:
@@ -23,7 +35,9 @@ def passed(margin: int) -> bool:
     return margin > 0
 
 
-def _check(page: PageContent, system: int, pages: list[PageContent], chance: random.Random) -> PageContent:
+def _check(
+    page: PageContent, system: int, pages: Sequence[PageContent], chance: random.Random
+) -> PageContent:
     donor = _unrelated_items(page, pages, chance) if page.headword else []
     rows: list[Row] = []
     for row in page.rows:
@@ -43,7 +57,7 @@ def _items(page: PageContent) -> dict[str, Item]:
     return {key(item.text): item for row in page.rows for side in row.sides for item in side or ()}
 
 
-def _unrelated_items(page: PageContent, pages: list[PageContent], chance: random.Random) -> list[Item]:
+def _unrelated_items(page: PageContent, pages: Sequence[PageContent], chance: random.Random) -> list[Item]:
     """The items of other headwords that share no item with this one."""
     own = _items(page).keys() | {key(page.headword)}
     found: dict[str, Item] = {}

@@ -1,12 +1,10 @@
-"""Which headword of one system is which of the other, and which of them are compared."""
+"""Which headword of one system is which of the others."""
 
-import random
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from comparisons.method.pages.items import key, readable
-from comparisons.method.pages.rules import Rules
 
 
 class Headword(NamedTuple):
@@ -14,49 +12,54 @@ class Headword(NamedTuple):
     pos: str
 
 
-Match = tuple[Headword, Headword]
+Match = tuple[Headword, ...]
+"""One headword as each system writes it."""
 
 
-def match_headwords(a: Iterable[Headword], b: Iterable[Headword]) -> list[Match]:
-    """Match by lemma and, where both give one, part of speech; then by case, if that is unambiguous."""
-    left_a, left_b = set(a), set(b)
-    matches: list[Match] = []
+def match_headwords(systems: Sequence[Collection[Headword]]) -> list[Match]:
+    """Find the headwords that all the systems have, in alphabetical order.
+
+    They match by lemma and by part of speech where it is given; then regardless of case, if that is unambiguous.
+    """
+    alike = set(systems[0]).intersection(*systems[1:])
+    matches: list[Match] = [(word,) * len(systems) for word in alike]
+    left = [{word for word in words if word not in alike} for words in systems]
     folds: list[Callable[[str], str]] = [str, readable, key]
     for fold in folds:
-        for same_pos in (True, False):
-            groups_a, groups_b = _grouped(left_a, fold, same_pos), _grouped(left_b, fold, same_pos)
-            for shared in groups_a.keys() & groups_b.keys():
-                (one, *more_a), (other, *more_b) = groups_a[shared], groups_b[shared]
-                if not more_a and not more_b and (same_pos or not one.pos or not other.pos):
-                    matches.append((one, other))
-                    left_a.remove(one)
-                    left_b.remove(other)
-    return sorted(matches, key=lambda match: (key(shown(match).lemma), shown(match)))
+        for by_pos in (True, False):
+            for match in _unambiguous(left, fold, by_pos) if all(left) else ():
+                matches.append(match)
+                for words, word in zip(left, match, strict=True):
+                    words.remove(word)
+    return sorted(matches, key=_place)
 
 
-def _grouped(
-    words: set[Headword], fold: Callable[[str], str], by_pos: bool
-) -> dict[Headword, list[Headword]]:
-    groups = defaultdict(list)
-    for word in words:
-        groups[Headword(fold(word.lemma), word.pos if by_pos else "")].append(word)
-    return groups
+def _unambiguous(systems: list[set[Headword]], fold: Callable[[str], str], by_pos: bool) -> list[Match]:
+    found: dict[Headword, Match] | None = None
+    for words in systems:
+        groups = defaultdict(list)
+        for word in words:
+            groups[Headword(fold(word.lemma), word.pos if by_pos else "")].append(word)
+        found = {
+            folded: (*(found[folded] if found else ()), *group)
+            for folded, group in groups.items()
+            if len(group) == 1 and (found is None or folded in found)
+        }
+    return [match for match in (found or {}).values() if len({word.pos for word in match} - {""}) <= 1]
+
+
+def _place(match: Match) -> tuple[str, Headword, list[Headword]]:
+    word = shown(match)
+    return key(word.lemma), word, sorted(set(match))
 
 
 def shown(match: Match) -> Headword:
-    """One form for both sides, whichever system comes first."""
-    return Headword(max(readable(word.lemma) for word in match), max(word.pos for word in match))
+    """Give a headword one form for every page, whichever system comes first."""
+    forms = set(match)
+    return Headword(max(readable(word.lemma) for word in forms), max(word.pos for word in forms))
 
 
-def sample(matches: list[Match], rules: Rules) -> tuple[list[Match], list[str]]:
-    """The headwords to compare, and the listed ones that are not shared."""
-    missing: list[str] = []
-    if rules.headwords:
-        wanted = {key(word): word for word in rules.headwords}
-        matches = [match for match in matches if key(match[0].lemma) in wanted]
-        found = {key(match[0].lemma) for match in matches}
-        missing = [word for each, word in wanted.items() if each not in found]
-    if rules.sample_size is not None and rules.sample_size < len(matches):
-        drawn = random.Random(rules.seed).sample(range(len(matches)), rules.sample_size)
-        matches = [matches[index] for index in sorted(drawn)]
-    return matches, missing
+def find_in(matches: Sequence[Match], words: Collection[Headword]) -> dict[Match, Headword]:
+    """Find shared headwords in a system that joins later."""
+    known = {Headword(*map(max, zip(*match, strict=True))): match for match in matches}
+    return {known[ours]: theirs for ours, theirs in match_headwords([known, words])}

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 from unicodedata import normalize
 
 from comparisons.method.output import RankedList
 
 
 def readable(text: str) -> str:
-    """NFC, trimmed, with each run of spaces and underscores as one space."""
+    """Normalise a text: NFC, trimmed, with each run of spaces and underscores as one space."""
     return normalize("NFC", " ".join(text.replace("_", " ").split())) or text
 
 
@@ -17,10 +18,12 @@ def key(text: str, match_case: bool = False) -> str:
     return readable(text if match_case else text.lower())
 
 
-def distinct(ranked: RankedList, match_case: bool) -> dict[str, int]:
-    """Each item's key and its first position, in rank order."""
+def distinct(ranked: RankedList, match_case: bool, most: int | None = None) -> dict[str, int]:
+    """Give each item's key and its first position, in rank order, stopping at `most` keys."""
     first: dict[str, int] = {}
     for position, form in enumerate(_forms(ranked)):
+        if len(first) == most:
+            break
         first.setdefault(key(form, match_case), position)
     return first
 
@@ -31,8 +34,15 @@ def _forms(ranked: RankedList) -> Iterator[str]:
     return (lemma or item for lemma, item in zip(ranked.lemmas, ranked.items, strict=True))
 
 
-def top(keys: dict[str, int], depth: int) -> dict[str, int]:
+def _top(keys: dict[str, int], depth: int) -> dict[str, int]:
     return keys if len(keys) <= depth else dict(islice(keys.items(), depth))
+
+
+class KeyedList(NamedTuple):
+    """A list with its `distinct` keys, which are worked out once for all the pairs that it is in."""
+
+    ranked: RankedList
+    keys: dict[str, int]
 
 
 @dataclass(slots=True)
@@ -51,24 +61,24 @@ class Difference:
         return max(map(len, self.own))
 
 
-def difference(a: RankedList | None, b: RankedList | None, depth: int, match_case: bool) -> Difference:
+def difference(a: KeyedList | None, b: KeyedList | None, depth: int, match_case: bool) -> Difference:
     """Remove repeats, cut both lists to the depth, then set aside what both hold."""
     all_a, all_b = _keys(a, b, match_case), _keys(b, a, match_case)
-    top_a, top_b = top(all_a, depth), top(all_b, depth)
+    top_a, top_b = _top(all_a, depth), _top(all_b, depth)
     own_a, near_a = _unshared(top_a, top_b, all_b)
     own_b, near_b = _unshared(top_b, top_a, all_a)
     shared = sorted((top_a[each] + top_b[each], each) for each in top_a.keys() & top_b.keys())
     return Difference((own_a, own_b), [(top_a[each], top_b[each]) for _, each in shared], (near_a, near_b))
 
 
-def _keys(ranked: RankedList | None, other: RankedList | None, match_case: bool) -> dict[str, int]:
-    if ranked is None:
+def _keys(ours: KeyedList | None, other: KeyedList | None, match_case: bool) -> dict[str, int]:
+    if ours is None:
         return {}
-    keys = distinct(ranked, match_case)
-    if not ranked.lemmas or other is None or other.lemmas:
+    ranked, keys = ours
+    if not ranked.lemmas or other is None or other.ranked.lemmas:
         return keys
     # A system with no canonical forms may list either form of the same term.
-    theirs = distinct(other, match_case)
+    theirs = other.keys
     matched = {}
     for lemma, position in keys.items():
         shown = key(ranked.items[position], match_case)

@@ -1,19 +1,19 @@
 """What a researcher should know about the pages before anyone votes."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
 
-from comparisons.method.pages.content import PageContent
-from comparisons.method.pages.diff import Selection
+from comparisons.method.pages.diff import Diff, Pair
+from comparisons.method.pages.selection import Selection
+from comparisons.method.pages.workload import Workload, seconds_a_page
 
 BUTTON_IMBALANCE = 1.2
 EXAMPLES = 5
 GIVEAWAY_GAP = 0.3
 GIVEAWAY_MIN_ITEMS = 10
-SECONDS_A_PAGE = 5
-SECONDS_AN_ITEM = 1.5
 
-_TRAITS: dict[str, Callable[[str], bool]] = {
+_GIVEAWAYS: dict[str, Callable[[str], bool]] = {
     "have several words": lambda text: " " in text,
     "are capitalised": lambda text: text[:1].isupper(),
 }
@@ -21,12 +21,14 @@ _TRAITS: dict[str, Callable[[str], bool]] = {
 
 @dataclass
 class SystemPreview:
-    items: int
+    """One system's part of the pages, summed over its pairs."""
+
+    items: int = 0
     """Those that differ."""
-    item_buttons: int
-    relation_buttons: int
-    near_misses: int
-    examples: list[str]
+    item_buttons: int = 0
+    relation_buttons: int = 0
+    near_misses: int = 0
+    examples: list[str] = field(default_factory=list)
 
     @property
     def share_with_buttons(self) -> float | None:
@@ -34,11 +36,43 @@ class SystemPreview:
 
 
 @dataclass
+class PairPreview:
+    """How much two systems differ. `a` and `b` are their positions. A pair belongs to one round."""
+
+    a: int
+    b: int
+    round: int = 1
+    subjects: int = 0
+    """The sampled headwords that both have, or the first round's number of bands of terms."""
+    pages: int = 0
+    differences: int = 0
+    common: int = 0
+    """Items that both have, on every sampled headword, with a page or not."""
+    subjects_by_stratum: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def share_differing(self) -> float:
+        """The share of the two systems' compared items that the other lacks."""
+        return self.differences / max(1, self.differences + 2 * self.common)
+
+
+@dataclass
 class Preview:
+    """The pages of every round so far."""
+
     account: Selection
     pages: int
-    systems: tuple[SystemPreview, SystemPreview]
+    systems: list[SystemPreview]
     warnings: list[str]
+    pairs: list[PairPreview] = field(default_factory=list)
+    subjects: list[int] = field(default_factory=list)
+    """For each round, the headwords or bands that have a page. An evaluator sees each at most once."""
+
+    def __post_init__(self) -> None:
+        if self.pages and not self.pairs:  # Version 0.1 stored neither: it had one pair and one round.
+            subjects = self.pages + self.account.identical
+            self.pairs = [PairPreview(0, 1, 1, subjects, self.pages, self.differences, self.account.hidden)]
+            self.subjects = [self.pages]
 
     @property
     def differences(self) -> int:
@@ -46,50 +80,73 @@ class Preview:
 
     @property
     def minutes(self) -> int:
-        """A rough guess at one evaluator's time for every page."""
-        return max(1, round((SECONDS_A_PAGE * self.pages + SECONDS_AN_ITEM * self.differences) / 60))
+        return self.workload(None, 0).minutes
+
+    def workload(self, quota: int | None, checks: int) -> Workload:
+        """Guess the pages and time of an evaluator who gets at most `quota` pages, and the checks besides."""
+        subjects = sum(self.subjects)
+        pages = min(quota or subjects, subjects) + min(checks, self.subjects[-1])
+        return Workload(pages, max(1, round(pages * seconds_a_page(self.pages, self.differences) / 60)))
 
 
-def preview(pages: list[PageContent], account: Selection) -> Preview:
-    rows = [row for page in pages for row in page.rows]
-    texts = [[item.text for row in rows for item in row.sides[system] or ()] for system in (0, 1)]
-    a, b = (
-        SystemPreview(
-            items=len(texts[system]),
-            item_buttons=sum(len(row.sides[system] or ()) for row in rows if not row.whole),
-            relation_buttons=sum(row.whole and row.sides[system] is not None for row in rows),
-            near_misses=account.near_misses[system],
-            examples=texts[system][:EXAMPLES],
-        )
-        for system in (0, 1)
-    )
-    return Preview(account, len(pages), (a, b), [*_depth(account), *_imbalance(a, b), *_giveaways(texts)])
+class RoundCounter:
+    """Adds a round's differences to a preview as they are found."""
 
+    def __init__(self, preview: Preview, pairs: Sequence[Pair]) -> None:
+        self.preview = preview
+        preview.subjects.append(0)
+        self.pairs = {pair: PairPreview(*pair, round=len(preview.subjects)) for pair in pairs}
+        preview.pairs += self.pairs.values()
+        self.buttons: Counter[Pair] = Counter()
+        """A system's item buttons against another."""
+        self.items: Counter[int] = Counter()
+        self.giveaways: Counter[tuple[int, str]] = Counter()
 
-def _depth(account: Selection) -> Iterator[str]:
-    if account.depth_dropped:
-        yield (
-            f"The depth is {account.depth:,}, because one system's longest list is that long. "
-            "Otherwise the size of an export would pass for a difference between the systems."
-        )
+    def add(self, diff: Diff, stratum: str) -> None:
+        pair, rows = self.pairs[diff.pair], diff.content.rows
+        pair.subjects += 1
+        if stratum:
+            pair.subjects_by_stratum[stratum] = pair.subjects_by_stratum.get(stratum, 0) + 1
+        pair.common += diff.content.hidden
+        self.preview.account.hidden += diff.content.hidden if rows else 0
+        for side, position in enumerate(diff.pair):
+            system = self.preview.systems[position]
+            texts = [item.text for row in rows for item in row.sides[side] or ()]
+            buttons = sum(len(row.sides[side] or ()) for row in rows if not row.whole)
+            pair.differences += len(texts)
+            system.items += len(texts)
+            system.item_buttons += buttons
+            system.relation_buttons += sum(row.whole and row.sides[side] is not None for row in rows)
+            system.near_misses += diff.near_misses[side]
+            if len(system.examples) < EXAMPLES:
+                system.examples = list(dict.fromkeys(system.examples + texts))[:EXAMPLES]
+            self.buttons[position, diff.pair[1 - side]] += buttons
+            self.items[position] += len(texts)
+            for trait, has_trait in _GIVEAWAYS.items():
+                self.giveaways[position, trait] += sum(map(has_trait, texts))
 
+    def warnings(self, names: Sequence[str]) -> list[str]:
+        """Point out the pair with the most uneven buttons, and the systems that are easiest to tell apart."""
+        return [*self._imbalance(names), *self._giveaways(names)]
 
-def _imbalance(a: SystemPreview, b: SystemPreview) -> Iterator[str]:
-    for more, fewer, name in [(a, b, "A"), (b, a, "B")]:
-        if more.item_buttons > BUTTON_IMBALANCE * fewer.item_buttons:
+    def _imbalance(self, names: Sequence[str]) -> Iterator[str]:
+        counts = [(count, self.buttons[b, a], names[a], names[b]) for (a, b), count in self.buttons.items()]
+        more, fewer, name, other = max(counts, key=lambda each: (each[0] / max(0.5, each[1]), each))
+        if more > BUTTON_IMBALANCE * fewer:
             yield (
-                f"System {name} has over 20% more item buttons ({more.item_buttons:,} against {fewer.item_buttons:,}), "
+                f"{name} has over 20% more item buttons than {other} ({more:,} against {fewer:,}), "
                 "so evaluators who only click + will favour it. A smaller depth may even them out."
             )
 
-
-def _giveaways(texts: list[list[str]]) -> Iterator[str]:
-    if min(map(len, texts)) < GIVEAWAY_MIN_ITEMS:
-        return
-    for trait, has_trait in _TRAITS.items():
-        a, b = (sum(map(has_trait, each)) / len(each) for each in texts)
-        if abs(a - b) >= GIVEAWAY_GAP:
-            yield (
-                f"{a:.0%} of system A's items {trait}, against {b:.0%} of B's. "
-                "Evaluators may learn to tell the sides apart."
-            )
+    def _giveaways(self, names: Sequence[str]) -> Iterator[str]:
+        sizable = [system for system, count in self.items.items() if count >= GIVEAWAY_MIN_ITEMS]
+        for trait in _GIVEAWAYS if sizable else ():
+            shares = [
+                (self.giveaways[system, trait] / self.items[system], names[system]) for system in sizable
+            ]
+            (high, name), (low, other) = max(shares), min(shares)
+            if high - low >= GIVEAWAY_GAP:
+                yield (
+                    f"{high:.0%} of the items of {name} {trait}, against {low:.0%} of those of {other}. "
+                    "Evaluators may learn to tell the sides apart."
+                )

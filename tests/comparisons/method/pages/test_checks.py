@@ -1,7 +1,6 @@
 from comparisons.method.pages.checks import make_checks
-from comparisons.method.pages.diff import make_pages
 from comparisons.method.pages.rules import Rules
-from tests.comparisons.method.pages.test_diff import terms, texts, thesaurus
+from tests.comparisons.method.pages.test_diff import make_pages, terms, texts, thesaurus
 
 
 def test_a_check_sets_a_real_list_against_another_headwords_items():

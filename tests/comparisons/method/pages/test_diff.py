@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comparisons.method.output import Kind, OutputContent, RankedList
+from comparisons.method.pages import making
 from comparisons.method.pages.content import targets
-from comparisons.method.pages.diff import make_pages
-from comparisons.method.pages.preview import preview
+from comparisons.method.pages.index import Index
 from comparisons.method.pages.rules import Rules
 from evalsite.core.errors import InputError
 
@@ -28,6 +28,28 @@ def thesaurus(words):
 
 def terms(items, **columns):
     return OutputContent(Kind.TERMS, [RankedList("", "", "", list(items), **columns)])
+
+
+def indexes(outputs, rules, names="ABCDEFGHIJKL"):
+    return [Index(name, each.kind, each.lists, rules) for name, each in zip(names, outputs, strict=False)]
+
+
+def preview(a, b, rules):
+    return making.make_pages(indexes([a, b], rules), rules)[1]
+
+
+def make_pages(a, b, rules):
+    made, found = making.make_pages(indexes([a, b], rules), rules)
+    return list(made.contents), found.account
+
+
+def pages_if_any(a, b, rules):
+    try:
+        return make_pages(a, b, rules)[0]
+    except InputError as error:
+        if "identical" not in str(error):
+            raise
+        return []
 
 
 def texts(row):
@@ -71,7 +93,7 @@ def test_the_default_depth_drops_to_the_shorter_export():
     a, b = thesaurus({"w": "abcabc"}), thesaurus({"w": "abxdefgh"})
     pages, account = make_pages(a, b, Rules())
     assert (account.depth, account.depth_dropped, texts(pages[0].rows[0])) == (3, True, [["c"], ["x"]])
-    assert "The depth is 3" in preview(pages, account).warnings[0]
+    assert "The depth is 3" in preview(a, b, Rules()).warnings[0]
     assert not make_pages(a, b, Rules(depth=5))[1].depth_dropped
 
 
@@ -111,7 +133,7 @@ def test_headwords_match_by_part_of_speech_then_by_case_where_that_is_unambiguou
         thesaurus(dict.fromkeys(ours, "a")), thesaurus(dict.fromkeys(theirs, "b")), Rules()
     )
     assert [(page.headword, page.pos) for page in pages] == [("fly", "n"), ("oak", "n"), ("run", "v")]
-    assert account.only == (4, 2)
+    assert account.only == [4, 2]
 
 
 def test_the_sample_is_a_list_or_a_seeded_draw_and_the_rest_is_counted():
@@ -148,7 +170,8 @@ def test_a_relations_unfilled_slots_read_as_gaps():
 
 def test_a_headword_that_is_a_word_of_a_relations_name_leaves_the_name_alone():
     a = {"object": {"object of": "ab"}, "car": {"object of": "ab"}}
-    assert pairing(a, a) == [("object of", "object of", "name")]
+    b = {"object": {"object of": "ac"}, "car": {"object of": "ab"}}
+    assert pairing(a, b) == [("object of", "object of", "name")]
 
 
 def test_differently_named_relations_pair_by_content():
@@ -204,10 +227,10 @@ def test_no_page_has_examples_or_scores_on_one_side_alone():
 
 def test_the_preview_points_out_imbalance_giveaways_and_near_misses():
     a, b = terms([f"Big Word{n}" for n in range(30)] + ["w0"]), terms([f"w{n}" for n in range(20)])
-    found = preview(*make_pages(a, b, Rules(depth=30)))
+    found = preview(a, b, Rules(depth=30))
     assert [(system.item_buttons, system.near_misses) for system in found.systems] == [(30, 0), (20, 1)]
     imbalance, words, capitals = found.warnings
-    assert "System A has over 20% more" in imbalance
+    assert "A has over 20% more" in imbalance
     assert "several words" in words
     assert "capitalised" in capitals
 
@@ -233,7 +256,7 @@ sketches = st.fixed_dictionaries({"oak": relations}, optional={"elm": relations,
 @given(sketches, sketches, st.integers(1, 6))
 def test_swapping_the_systems_swaps_the_sides_and_nothing_else(a, b, depth):
     rules = Rules(depth=depth, show_common=True)
-    forward, backward = make_pages(sketch(a), sketch(b), rules)[0], make_pages(sketch(b), sketch(a), rules)[0]
+    forward, backward = pages_if_any(sketch(a), sketch(b), rules), pages_if_any(sketch(b), sketch(a), rules)
     for page in backward:
         for row in page.rows:
             row.sides = row.sides[::-1]
@@ -245,7 +268,7 @@ def test_the_difference_is_that_of_two_sets(a, b, depth, match_case):
     fold = str if match_case else str.lower
     tops = [list(dict.fromkeys(map(fold, each)))[:depth] for each in (a, b)]
     expected = [[item for item in tops[side] if item not in tops[1 - side]] for side in (0, 1)]
-    pages, _ = make_pages(
+    pages = pages_if_any(
         thesaurus({"w": a}), thesaurus({"w": b}), replace(Rules(depth), match_case=match_case)
     )
     found = [[fold(text) for text in side] for side in texts(pages[0].rows[0])] if pages else [[], []]

@@ -1,0 +1,213 @@
+"""Which relation of one system is which of the others: by name, by content, or by the researcher's word."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+
+from comparisons.method.pages.headwords import Headword
+from comparisons.method.pages.index import Index
+from comparisons.method.pages.items import distinct, key
+from comparisons.method.pages.relations import with_placeholder
+from comparisons.method.pages.rules import Rules, RulesError
+
+MIN_DICE = 0.3
+MIN_SHARED = 2
+ENOUGH_HEADWORDS = 1000
+"""With many pairs of systems, contents are compared on an even spread of no fewer headwords than this."""
+
+Forms = Sequence[Headword | None]
+"""A headword as each system writes it, or None where one lacks it."""
+Member = tuple[int, str]
+"""A system's position, and the name of one of its relations."""
+
+
+@dataclass(frozen=True)
+class Relation:
+    """A row of the pairing: its name in system A, in B and in any further ones. None where one has no partner."""
+
+    a: str | None
+    b: str | None
+    by: str
+    """"name", "content", "choice", or "" for no partner."""
+    dice: float | None = None
+    left_out: bool = False
+    further: list[str | None] = field(default_factory=list)
+    settled_name: str | None = None
+    """The name from an earlier round, which a later system does not change."""
+
+    @property
+    def names(self) -> list[str | None]:
+        return [self.a, self.b, *self.further]
+
+    @property
+    def name(self) -> str:
+        """One name for every page, whichever system comes first."""
+        given = (name for name in self.names if name is not None)
+        return self.settled_name or min(given, key=lambda name: (len(name), name))
+
+
+@dataclass(eq=False)
+class _Row:
+    names: dict[int, str]
+    fixed: int = 0
+    """The systems before this position are as the researcher, or an earlier round, put them."""
+    by: str = "name"
+    dice: float | None = None
+
+    def has_room_for(self, systems: Collection[int]) -> bool:
+        return all(system >= self.fixed and system not in self.names for system in systems)
+
+    def can_join(self, other: "_Row") -> bool:
+        return self.has_room_for(other.names) and other.has_room_for(self.names)
+
+
+def pair_relations(
+    systems: Sequence[Index], shared: Sequence[Forms], depth: int, rules: Rules
+) -> list[Relation]:
+    """Pair the relations of the shared headwords, in an order that favours no system."""
+    places = _places(systems, shared)
+    known = {key(name) for _, name in places}
+    left_out = {_known(name, known) for name in rules.leave_out}
+    rows = _by_name(places, rules.chosen_rows, len(systems))
+    _join_by_content(rows, systems, shared, depth, rules.match_case)
+
+    def place(row: _Row) -> tuple[float, list[str]]:
+        total, count = map(sum, zip(*(places[member] for member in row.names.items()), strict=True))
+        return total / count, sorted(row.names.values(), key=lambda name: (len(name), name))
+
+    return [_relation(row, len(systems), left_out) for row in sorted(rows, key=place)]
+
+
+def extend_pairing(
+    earlier: list[Relation], systems: Sequence[Index], shared: Sequence[Forms], depth: int, rules: Rules
+) -> list[Relation]:
+    """Give a pairing a column for the last system. Its rows keep their places, and new ones follow."""
+    chosen = {tuple(row[:-1]): row for row in rules.chosen_rows if len(row) == len(systems)}
+    settled = [tuple(name or "" for name in relation.names) for relation in earlier]
+    rows = [chosen.pop(names, list(names)) for names in settled if any(names)]
+    alone = [row for names, row in chosen.items() if not any(names)]
+    found = pair_relations(systems, shared, depth, replace(rules, pairs={}, pairing=rows + alone))
+    by_names = {tuple(each.names[:-1]): each for each in found}
+    extended = []
+    for old in earlier:
+        new = by_names[tuple(old.names)]
+        how = new if new.names[-1] is not None else old
+        extended.append(replace(new, by=how.by, dice=how.dice, settled_name=old.name))
+    return extended + [each for each in found if all(name is None for name in each.names[:-1])]
+
+
+def _relation(row: _Row, systems: int, left_out: set[str]) -> Relation:
+    a, b, *further = (row.names.get(system) for system in range(systems))
+    is_left_out = any(key(name) in left_out for name in row.names.values())
+    return Relation(a, b, row.by if len(row.names) > 1 else "", row.dice, is_left_out, further)
+
+
+def _places(systems: Sequence[Index], shared: Sequence[Forms]) -> dict[Member, list[int]]:
+    """Give each relation the sum and the number of its places in its system's sketches."""
+    places: dict[Member, list[int]] = defaultdict(lambda: [0, 0])
+    for position, system in enumerate(systems):
+        orders = Counter(tuple(system.relations(word)) for forms in shared if (word := forms[position]))
+        for order, count in orders.items():
+            for place, name in enumerate(order):
+                places[position, name][0] += place * count
+                places[position, name][1] += count
+    return places
+
+
+def _known(name: str, known: Collection[str]) -> str:
+    found = key(with_placeholder(name))
+    if found not in known:
+        raise RulesError(
+            f"There is no relation “{name}” to pair or leave out. The pairing lists their names."
+        )
+    return found
+
+
+def _by_name(members: Collection[Member], chosen: list[list[str]], systems: int) -> list[_Row]:
+    free: list[dict[str, str]] = [{} for _ in range(systems)]
+    for system, name in members:
+        free[system][key(name)] = name
+    if any(len(row) > systems for row in chosen):
+        raise RulesError(f"A row of the pairing has more relations than there are systems ({systems}).")
+    rows = [
+        _Row(
+            {at: free[at].pop(_known(name, free[at])) for at, name in enumerate(row) if name},
+            len(row),
+            "choice",
+        )
+        for row in chosen
+        if any(row)
+    ]
+    for row in rows:
+        for each in sorted({key(name) for name in row.names.values()}):
+            for system in range(row.fixed, systems):
+                if each in free[system] and system not in row.names:
+                    row.names[system], row.by = free[system].pop(each), "name"
+    for each in sorted({each for names in free for each in names}):
+        rows.append(_Row({system: names[each] for system, names in enumerate(free) if each in names}))
+    return rows
+
+
+def _join_by_content(
+    rows: list[_Row], systems: Sequence[Index], shared: Sequence[Forms], depth: int, match_case: bool
+) -> None:
+    """Join rows whose relations are each other's best match between two systems, the most alike first."""
+    open_rows = [row for row in rows if len(row.names) < len(systems)]
+    pairs = {
+        (min(a, b), max(a, b))
+        for one, other in combinations(open_rows, 2)
+        if one.can_join(other)
+        for a in one.names
+        for b in other.names
+    }
+    if not pairs:
+        return
+    spread = shared[:: max(1, min(len(pairs), len(shared) // ENOUGH_HEADWORDS))]
+    row_of = {member: row for row in rows for member in row.names.items()}
+    matches = _mutual_best(_dice(systems, spread, pairs, depth, match_case))
+    for dice, a, b in sorted(matches, key=lambda match: (-match[0], sorted([match[1][1], match[2][1]]))):
+        one, other = row_of[a], row_of[b]
+        if one.can_join(other):
+            one.names |= other.names
+            one.fixed, one.by, one.dice = max(one.fixed, other.fixed), "content", dice
+            row_of |= dict.fromkeys(other.names.items(), one)
+            rows.remove(other)
+
+
+def _dice(
+    systems: Sequence[Index],
+    shared: Sequence[Forms],
+    pairs: set[tuple[int, int]],
+    depth: int,
+    match_case: bool,
+) -> dict[tuple[Member, Member], tuple[float, int]]:
+    """Give Dice's coefficient over (headword, item) pairs, and their number, for relations that share any."""
+    sizes: Counter[Member] = Counter()
+    overlap: Counter[tuple[Member, Member]] = Counter()
+    for forms in shared:
+        holders: list[dict[str, list[Member]]] = [defaultdict(list) for _ in systems]
+        for position, (system, word) in enumerate(zip(systems, forms, strict=True)):
+            for name, place in system.relations(word).items() if word else ():
+                keys = distinct(system.lists[place], match_case, depth)
+                sizes[position, name] += len(keys)
+                for each in keys:
+                    holders[position][each].append((position, name))
+        for in_a, in_b in ((holders[a], holders[b]) for a, b in pairs):
+            overlap.update(
+                (a, b) for each in in_a.keys() & in_b.keys() for a in in_a[each] for b in in_b[each]
+            )
+    return {(a, b): (2 * count / (sizes[a] + sizes[b]), count) for (a, b), count in overlap.items()}
+
+
+def _mutual_best(
+    scores: dict[tuple[Member, Member], tuple[float, int]],
+) -> Iterator[tuple[float, Member, Member]]:
+    rivals: dict[tuple[Member, int], list[float]] = defaultdict(list)
+    for (a, b), (dice, _) in scores.items():
+        rivals[a, b[0]].append(dice)
+        rivals[b, a[0]].append(dice)
+    for (a, b), (dice, count) in scores.items():
+        alone = all(sum(other >= dice for other in rivals[side]) == 1 for side in [(a, b[0]), (b, a[0])])
+        if dice >= MIN_DICE and count >= MIN_SHARED and alone:
+            yield dice, a, b
