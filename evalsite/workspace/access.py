@@ -1,21 +1,28 @@
-"""Finding work on behalf of a request. What a user may not see does not exist for them.
+"""Finding accounts and work on behalf of a request. What a user may not see does not exist for them.
 
 Look-ups go by `id`: a subclass's `pk` is a relation, on which Django lets a huge number overflow SQLite.
 """
 
+from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
 from evalsite.workspace.models import W, WorkQuerySet
 
 
+def find_user(username: str) -> User | None:
+    """Find an account by its name in any letter case. This is done in Python: SQLite knows only ASCII's cases."""
+    wanted = User.normalize_username(username.strip()).casefold()
+    return next((user for user in User.objects.all() if user.username.casefold() == wanted), None)
+
+
 def managed(request: HttpRequest, model: type[W], pk: int) -> W:
-    """For the owner and admins."""
+    """Find work that the user may change, as its owner or an admin."""
     return get_object_or_404(WorkQuerySet(model).managed_by(request.user), id=pk)
 
 
 def readable(request: HttpRequest, model: type[W], pk: int | None = None, token: str | None = None) -> W:
-    """For colleagues too, or by its token for anyone who holds the public results link."""
+    """Find work that the user may read, or the work whose public results link has this token."""
     if pk is not None:
         return get_object_or_404(WorkQuerySet(model).visible_to(request.user), id=pk)
     if not token:
