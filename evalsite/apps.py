@@ -10,6 +10,7 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         """Register both apps' job handlers, and have waiting jobs announced through Celery."""
+        import classifier_study.tasks  # noqa: F401
         import comparisons.tasks  # noqa: F401
         from evalsite.workspace import jobs
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from evalsite import environment
+from evalsite.accounts import provider
 from evalsite.core import limits
 from evalsite.core.private_files import private_file
 
@@ -54,10 +55,12 @@ DATABASES = {"default": {**_database, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = "" if DEMO else environment.redis_url()
+OIDC = None if DEMO else provider.from_environment()
 
 INSTALLED_APPS = [
     "evalsite",
     "evalsite.workspace",
+    "evalsite.accounts",
     "evalsite.api",
     "comparisons",
     "classifier_study",

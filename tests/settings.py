@@ -11,8 +11,9 @@ atexit.register(shutil.rmtree, os.environ["EVALSITE_DATA_DIR"], ignore_errors=Tr
 
 # A shell that is set up for a real site must not point the tests at it.
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
-for name in ("REDIS_URL", "EVALSITE_URL", "EVALSITE_DEMO"):
-    os.environ.pop(name, None)
+for name in list(os.environ):
+    if name.startswith(("REDIS_URL", "EVALSITE_URL", "EVALSITE_DEMO", "EVALSITE_OIDC_")):
+        del os.environ[name]
 
 # Shared by every process that the tests start, so that the SVM is compiled once.
 os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parents[1] / ".numba_cache"))

@@ -15,6 +15,7 @@ from evalsite.workspace import jobs
 from evalsite.workspace.jobs import heartbeats, leases, running, waiting
 from evalsite.workspace.models import Heartbeat, Job, Work
 from tests.servers import wait_for
+from tests.stack import Stack
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -207,3 +208,9 @@ def test_a_worker_counts_as_running_until_it_falls_silent_or_signs_off():
     jobs.sweep("2@here")
     jobs.sign_off("2@here")
     assert not Heartbeat.objects.exists()
+
+
+def test_every_task_of_the_first_release_has_its_handler_once_django_has_started(tmp_path):
+    code = "from evalsite.workspace.jobs.running import _handlers; print(*_handlers)"
+    study = {f"classifier_study.{name}" for name in ("read", "features", "topic", "report")}
+    assert study | {"comparisons.read", "comparisons.plan"} <= set(Stack(tmp_path).python(code).split())
