@@ -28,7 +28,12 @@ def without_headword(name: str, headword: str) -> str:
     return quoted if count else re.sub(rf"(?<!\w){word}(?!\w)", "X", name)
 
 
+def readable_name(name: str) -> str:
+    """Write a relation's name with gaps in place of a sketch grammar's slots."""
+    return GAP.sub("…", name).replace("…/…", "… / …")
+
+
 @lru_cache(maxsize=256)
 def for_headword(name: str, headword: str) -> str:
     """Write a relation's name as an evaluator reads it."""
-    return PLACEHOLDER.sub(lambda _: f"“{headword}”", GAP.sub("…", name).replace("…/…", "… / …"))
+    return PLACEHOLDER.sub(lambda _: f"“{headword}”", readable_name(name))
