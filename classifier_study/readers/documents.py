@@ -1,23 +1,40 @@
 """A study's documents: tables, JSON, TREC SGML, and text files named by id."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterator, MutableMapping, Sequence
 from itertools import dropwhile
 from pathlib import Path
 
-from classifier_study.readers.columns import DOCUMENT_ROLES, NAMES, document_ids, is_prose, named_roles
-from classifier_study.readers.records import json_grid
+from classifier_study.readers.columns import (
+    DIGEST,
+    DOCUMENT_ROLES,
+    NAMES,
+    document_ids,
+    headers,
+    holds_labels,
+    is_prose,
+    is_unheaded,
+    named_roles,
+)
+from classifier_study.readers.grids import refuse_references, role_names, study_grids
+from classifier_study.readers.rechecks import is_recheck_list
 from classifier_study.readers.trec import trec_grid
 from evalsite.core.errors import InputError
 from evalsite.core.reading.delimited import find_delimiter
 from evalsite.core.reading.file_set import File, FileSet, open_file_set
 from evalsite.core.reading.grid import Grid, Roles
-from evalsite.core.reading.options import Progress, ReadOptions, ReadReport, no_progress
+from evalsite.core.reading.options import Progress, Question, ReadOptions, ReadReport, no_progress
 from evalsite.core.reading.signatures import looks_like_qrels, looks_like_trec
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
 _ID_THEN_TEXT = re.compile(r"[^\t ]{0,200}[^\s.):]\t")
 _PLAIN = {"doc_id": 0, "text": 1}
+TEXTS = Question(
+    "texts",
+    "The files give one id different texts. If these are the same documents, give just one file as the documents, "
+    "or take each text from the first file. If they are not, the ids cannot be trusted: leave that column out.",
+    {"first": "Take each text from the first file that has it", "leave-out": "Leave those documents out"},
+)
 
 
 def read_documents(
@@ -26,16 +43,31 @@ def read_documents(
     progress: Progress = no_progress,
     keep: Container[str] | None = None,
 ) -> tuple[dict[str, str], ReadReport]:
-    """Text by id. Files are streamed, so with `keep` memory holds only the documents named in it."""
+    """Read text by id. Files are streamed, so with `keep` memory holds only the documents named in it."""
+    texts: dict[str, str] = {}
+    return texts, read_documents_into(texts, paths, options, progress, keep)
+
+
+def read_documents_into(
+    texts: MutableMapping[str, str],
+    paths: Sequence[Path],
+    options: ReadOptions | None = None,
+    progress: Progress = no_progress,
+    keep: Container[str] | None = None,
+) -> ReadReport:
+    """Read text by id into a mapping, such as a `TextFile`."""
     with open_file_set(paths, options, progress) as file_set:
-        collection = _Collection(file_set, keep)
+        documents = _Documents(file_set, texts, keep)
         for file in file_set.files():
             for grid, roles in _tables(file_set, file):
-                collection.add(grid, roles)
-        return collection.texts(), file_set.report
+                documents.add(grid, roles)
+        documents.finish()
+        return file_set.report
 
 
 def _tables(file_set: FileSet, file: File) -> Iterator[tuple[Grid, Roles]]:
+    if file.suffix != ".txt" or not file_set.several:
+        refuse_references(file)
     if file.syntax in ("markup", "text") and looks_like_trec(file.head):
         file_set.found("TREC SGML")
         yield trec_grid(file), _PLAIN
@@ -62,17 +94,13 @@ def _tables(file_set: FileSet, file: File) -> Iterator[tuple[Grid, Roles]]:
 
 
 def _general_tables(file_set: FileSet, file: File) -> Iterator[tuple[Grid, Roles]]:
-    is_json = file.syntax in ("json", "json lines")
-    tables = (
-        [json_grid(file_set, file, labels=False)]
-        if is_json
-        else ((g, "Table") for g in file_set.grids(file, NAMES))
-    )
-    for grid, format in tables:
-        file_set.take_header(grid, NAMES)
+    for grid, format in study_grids(file_set, file, labels=False):
+        if file_set.several and is_recheck_list(grid):
+            file_set.skip_file(grid.name, "it is a list to recheck, whose texts may be cut short")
+            continue
         if file_set.passes_over(grid):
             continue
-        roles = file_set.given_roles(grid, DOCUMENT_ROLES) or _guess_roles(grid)
+        roles = _roles(file_set, grid, format)
         if roles.keys() & {"text", "title"}:
             file_set.found(format)
             file_set.preview(grid, roles)
@@ -80,20 +108,34 @@ def _general_tables(file_set: FileSet, file: File) -> Iterator[tuple[Grid, Roles
         elif grid.sheet or (file_set.several and grid.header):
             file_set.skip_file(grid.name, "it has no column of text")
         else:
-            looks = " It looks like judgments." if named_roles(grid).keys() & {"label", "assessor"} else ""
+            labelled = any(NAMES.find(grid.header, role) is not None for role in ("label", "assessor"))
+            looks = " It looks like judgments." if labelled else ""
             raise file_set.unsure(
-                grid, roles, f"it is not clear which column holds the text.{looks} Say what each is."
+                grid, roles, f"it is not clear which column holds the text.{looks}", needs="text"
             )
 
 
-def _guess_roles(grid: Grid) -> Roles:
-    roles = {role: column for role, column in named_roles(grid).items() if role in DOCUMENT_ROLES}
-    if "doc_id" not in roles and "topic" in named_roles(grid) and len(grid.header) == 2:
+def _roles(file_set: FileSet, grid: Grid, format: str) -> Roles:
+    """Take the columns that the user named, and the rest by their names. A named text takes no title unasked."""
+    given, ignored = file_set.given_roles(grid, DOCUMENT_ROLES), file_set.ignored(grid)
+    if not grid.header and not given:
+        filled = [column for column in range(min(grid.breadth, 50)) if grid.sample(column)]
+        return (
+            dict(zip(_PLAIN, filled, strict=True))
+            if len(filled) == 2 and not is_prose(grid, filled[0])
+            else {}
+        )
+    wanted = DOCUMENT_ROLES.keys() - ({"title"} if given.keys() >= _PLAIN.keys() else set())
+    roles = named_roles(file_set, grid, role_names(grid, format), wanted, given, ignored)
+    if "doc_id" in roles or given or format != "Table":
+        return roles
+    if len(grid.header) == 2 and NAMES.find(grid.header, "topic") is not None:
         return {}  # Descriptions of the topics.
-    filled = [column for column in range(min(grid.breadth, 50)) if grid.sample(column)]
-    if not grid.header and len(filled) == 2:
-        filled.sort(key=lambda column: is_prose(grid, column))
-        return {} if is_prose(grid, filled[0]) else dict(zip(_PLAIN, filled, strict=True))
+    first = next((column for column, header in enumerate(grid.header) if not is_unheaded(header)), 0)
+    is_free = roles and first not in {*ignored, *roles.values()}
+    if is_free and len(set(grid.sample(first))) == len(grid.top) and not holds_labels(grid, first):
+        problem = f"no column is headed as the ids. {headers(grid, [first])} could hold them."
+        raise file_set.unsure(grid, {**roles, "doc_id": first}, problem, ignorable=[first])
     return roles
 
 
@@ -108,8 +150,10 @@ def _has_header(file: File) -> bool:
 
 
 def _is_id_then_text(file: File) -> bool:
-    """Quotes are text here, unless they enclose every line's text, as a spreadsheet writes it."""
+    """Tell whether each line is an id, a tab and a text. Quotes are text, unless they enclose every line's."""
     lines = _head_lines(file)
+    if all(line.rstrip().count("\t") > 1 for line in lines[:-1] or lines):
+        return False  # A third column could be a title, or a label.
     if not all(_ID_THEN_TEXT.match(line) for line in lines[:-1] or lines) or _has_header(file):
         return False
     if any(cell in NAMES for cell in lines[0].split("\t", 1)) or any(
@@ -135,12 +179,17 @@ def _is_one_document(file_set: FileSet, file: File) -> bool:
     return mark != "\t" and not (mark and rows and all(" " not in row.split(mark)[0].strip() for row in rows))
 
 
-class _Collection:
-    def __init__(self, file_set: FileSet, keep: Container[str] | None) -> None:
-        self.file_set, self.keep = file_set, keep
-        self.found: dict[str, str] = {}
+class _Documents:
+    """The documents of an upload as they are found."""
+
+    def __init__(
+        self, file_set: FileSet, texts: MutableMapping[str, str], keep: Container[str] | None
+    ) -> None:
+        self.file_set, self.texts, self.keep = file_set, texts, keep
+        self.files: dict[str, str] = {}
+        """The file that each id was first in."""
         self.conflicts: dict[str, None] = {}
-        self.unwanted: tuple[str, str] | None = None
+        self.unwanted: tuple[Grid, Roles, str] | None = None
 
     def add(self, grid: Grid, roles: Roles) -> None:
         for batch in grid.batches(roles):
@@ -150,7 +199,7 @@ class _Collection:
                 batch.lines, document_ids(batch), titles, texts, strict=True
             ):
                 if doc_id and self.keep is not None and doc_id not in self.keep:
-                    self.unwanted = self.unwanted or (grid.name, doc_id)
+                    self.unwanted = self.unwanted or (grid, roles, doc_id)
                 else:
                     self._add(grid, line, doc_id, f"{title}\n{text}".strip() if title else text)
 
@@ -161,26 +210,34 @@ class _Collection:
             )
         elif not doc_id:
             self.file_set.skip(grid, line, "there is no document id")
-        elif self.found.setdefault(doc_id, text) != text and self.found[doc_id].split() != text.split():
-            self.conflicts[doc_id] = None
+        elif doc_id not in self.files:
+            self.texts[doc_id], self.files[doc_id] = text, grid.file
+        elif (earlier := self.texts[doc_id]) != text and earlier.split() != text.split():
+            place = f"{grid.name}, {grid.unit} {line} (document {doc_id[:60]}, first in {self.files[doc_id]})"
+            is_kept = self.files[doc_id] != grid.file and self.file_set.ask(place, TEXTS) == "first"
+            outcome = "that one is kept" if is_kept else "both are left out"
             self.file_set.skip(
-                grid, line, f"document {doc_id[:60]} came earlier with another text; both are left out"
+                grid, line, f"document {doc_id[:60]} came earlier with another text; {outcome}"
             )
+            if not is_kept:
+                self.conflicts[doc_id] = None
 
-    def texts(self) -> dict[str, str]:
+    def finish(self) -> None:
+        """Remove the ids that have two texts, and refuse an upload that gave no document."""
         for doc_id in self.conflicts:
-            del self.found[doc_id]
+            del self.texts[doc_id]
         if self.conflicts:
             self.file_set.note(
                 f"Ids that are given to different texts are left out: {len(self.conflicts):,}, "
                 f"such as {next(iter(self.conflicts))[:60]}. Give each document its own id to use them."
             )
-        if not self.found and self.unwanted:
-            name, doc_id = self.unwanted
+        if not self.texts and self.unwanted:
+            grid, roles, doc_id = self.unwanted
+            if doc_id.startswith(DIGEST):
+                raise self.file_set.unsure(grid, roles, "no column is headed as the ids.", needs="doc_id")
             raise InputError(
-                f"{name} holds none of the judged documents. Its ids look like “{doc_id[:60]}”: "
+                f"{grid.name} holds none of the judged documents. Its ids look like “{doc_id[:60]}”: "
                 "check that the judgments use the same."
             )
-        if not self.found:
+        if not self.texts:
             raise self.file_set.nothing_found("documents")
-        return self.found

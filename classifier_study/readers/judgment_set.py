@@ -3,7 +3,7 @@
 from collections import Counter
 from functools import lru_cache
 
-from classifier_study.method.design.judgments import Judgment
+from classifier_study.method.design.judgments import MOST_CROWD, Judgment, Recheck
 from classifier_study.readers.labels import LABEL_CHARACTERS, normalise_label
 from classifier_study.readers.origins import ONLY_TOPIC, Origins
 from evalsite.core import limits
@@ -14,7 +14,7 @@ from evalsite.core.reading.options import Question
 
 
 class _Spellings(dict[str, str]):
-    """Names that differ only in case or spacing, under the spelling that came first."""
+    """Maps names that differ only in case or spacing to the spelling that came first."""
 
     def __init__(self, file_set: FileSet, what: str) -> None:
         self.file_set, self.what = file_set, what
@@ -36,6 +36,7 @@ class JudgmentSet:
         self._conflicts: dict[tuple[str, str, str], None] = {}
         self._topics, self._assessors = _Spellings(file_set, "topic"), _Spellings(file_set, "assessor")
         self._documents: dict[str, dict[str, str]] = {}
+        self.rechecks: list[Recheck] = []
         self._repeats, self._first_conflict = 0, ""
         self._normalise = lru_cache(maxsize=1024)(normalise_label)
 
@@ -47,15 +48,20 @@ class JudgmentSet:
                 grid, line, f"there is no {next(name for name, part in parts.items() if not part)}"
             )
             return
+        if label[0] in "[{" and label[-1] in "]}":
+            raise grid.error(
+                line,
+                f"the label {label[:40]} is a list or a record, which is not read. Give each label a cell.",
+            )
         topic, assessor = self._topics[topic], self._assessors[assessor]
         if topic == ONLY_TOPIC:
-            self.origins.claim(grid.file, assessor)
+            self.origins.claim(grid.file, topic, assessor)
         documents = self._documents.setdefault(topic, {})
         key = (topic, documents.setdefault(doc_id, doc_id), assessor)
         if (
             len(documents) > limits.TOPIC_DOCUMENTS
             or len(self._documents) > limits.TOPICS
-            or len(self._assessors.first) > limits.ASSESSORS
+            or len(self._assessors.first) > MOST_CROWD
             or len(label) > LABEL_CHARACTERS
         ):
             raise grid.error(line, self._limit_passed(topic, label))
@@ -71,16 +77,17 @@ class JudgmentSet:
             return f"a label can have {LABEL_CHARACTERS} characters at most. Check the column of labels."
         if len(self._documents) > limits.TOPICS:
             return f"a study can have {limits.TOPICS:,} topics at most. Leave some out."
-        if len(self._assessors.first) > limits.ASSESSORS:
-            return f"a study can have {limits.ASSESSORS} assessors at most. Group them into teams."
+        if len(self._assessors.first) > MOST_CROWD:
+            return f"a study can have {MOST_CROWD:,} assessors at most. Check the column of assessors."
         return f"topic {topic[:60]} is past the limit of {limits.TOPIC_DOCUMENTS:,} documents. Take a sample."
 
     def judgments(self) -> list[Judgment]:
         if self._conflicts:
             self._report_conflicts()
-        if not self._labels:
+        if not self._labels and not self.rechecks:
             raise self.file_set.nothing_found("judgments")
-        return [Judgment(*key, label) for key, label in self._labels.items() if key not in self._conflicts]
+        kept = (Judgment(*key, label) for key, label in self._labels.items() if key not in self._conflicts)
+        return [*kept, *self.rechecks]
 
     def _report_conflicts(self) -> None:
         count = len(self._conflicts)

@@ -1,10 +1,14 @@
 """One spelling for each label."""
 
 import unicodedata
+from collections import Counter
+from typing import Any
 
+from classifier_study.method.design.judgments import CLASS_MARK
 from evalsite.core.numerals import is_missing, parse_number, shortest
+from evalsite.core.reading.json_values import cell
 
-LABEL_CHARACTERS = 100
+LABEL_CHARACTERS = 300
 
 _USUAL = """
     yes no y n x true false t f maybe unsure unclear uncertain ? ✓ ✔ ✗ ✘ + r nr rel nonrel relevant irrelevant
@@ -15,7 +19,7 @@ _WORDS = frozenset(_USUAL.split())
 
 
 def normalise_label(text: str) -> str:
-    """A grade in its shortest form, a word in lower case, or "" for no label."""
+    """Return a grade in its shortest form, a word in lower case, or "" for no label."""
     if is_missing(text) and text.lower() != "none":
         return ""
     grade = parse_number(text)
@@ -24,8 +28,19 @@ def normalise_label(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).lower().split()).rstrip(".") or text
 
 
-def is_usual_label(label: str) -> bool:
-    """Whether a column of such values would be an assessor's, and not a year or a journal."""
+def joined_classes(chosen: Any) -> str:
+    """Write the one or more classes that a tool lists for a document as one label."""
+    return CLASS_MARK.join(
+        sorted({cell(each) for each in (chosen if isinstance(chosen, list) else [chosen])} - {""})
+    )
+
+
+def are_usual(labels: Counter[str]) -> bool:
+    """Tell whether three in four of some labels are small grades or words such as "yes"."""
+    return sum(count for label, count in labels.items() if _is_usual(label)) >= 0.75 * labels.total() > 0
+
+
+def _is_usual(label: str) -> bool:
     grade = parse_number(label)
     if grade is not None:
         return -2 <= grade <= 10

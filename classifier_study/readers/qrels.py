@@ -1,5 +1,6 @@
 """TREC qrels: topic, a second column of several uses, document, grade."""
 
+import unicodedata
 from collections.abc import Iterator
 
 from classifier_study.readers.columns import NAMES
@@ -34,17 +35,22 @@ def split_as_qrels(grid: Grid) -> Grid:
 
 
 def is_qrels(grid: Grid) -> bool:
-    rows = [list(filter(None, cells)) for _, cells in grid.top]
-    fitting = [cells for cells in rows if len(cells) in (4, 5) and is_number(cells[3])]
-    if grid.header or len(fitting) < 0.8 * len(rows) or not fitting:
+    """Tell whether most lines are four fields that end in a grade, with no header."""
+    rows = [_fields(cells) for _, cells in grid.top]
+    fitting = [cells for cells in rows if len(cells) == 4 and is_number(cells[3])]
+    if grid.header or 2 * len(fitting) < len(rows) or not fitting:
         return False
     seconds, thirds = ({cells[column] for cells in fitting} for column in (1, 2))
-    if seconds <= {"0", "Q0", "q0"}:
-        return True
-    if any(len(cells) > 4 for cells in fitting):
-        return False
     # A long table with no header has its documents second, and its few assessors third.
-    return len(seconds) <= len(thirds) and (grid.delimiter == "" or len(thirds) > 10)
+    return seconds <= {"0", "Q0", "q0"} or (
+        len(seconds) <= len(thirds) and (grid.delimiter == "" or len(thirds) > 10)
+    )
+
+
+def _fields(cells: list[str]) -> list[str]:
+    """Return a line's filled cells, less any comment after the grade."""
+    fields = list(filter(None, map(str.strip, cells)))
+    return fields[:4] if "".join(fields[4:5]).startswith("#") else fields
 
 
 def add_qrels(file_set: FileSet, grid: Grid, assessor: str, judgments: JudgmentSet) -> None:
@@ -62,17 +68,17 @@ def add_qrels(file_set: FileSet, grid: Grid, assessor: str, judgments: JudgmentS
 
 
 def _complete_rows(grid: Grid) -> Iterator[Row]:
-    grid.width = None
-    for batch in grid.batches({**ROLES, "second": 1}):
-        columns = (batch.columns[role] for role in ("topic", "second", "doc_id", "label"))
-        for line, *cells in zip(batch.lines, *columns, strict=True):
-            if not cells[3]:
-                raise grid.error(line, "a line of qrels needs four fields: topic, 0, document and grade.")
-            if not cells[3].isdigit() and not is_number(cells[3]):
-                raise grid.error(
-                    line, f"the grade “{cells[3][:30]}” is not a number. Mend or remove the line."
-                )
-            yield line, cells
+    for line, cells in grid.rows():
+        fields = [unicodedata.normalize("NFC", field) for field in _fields(cells)]
+        if len(fields) != 4:
+            raise grid.error(
+                line,
+                f"a line of qrels needs four fields: topic, 0, document and grade. This one has {len(fields)}"
+                f"{', as if two lines were joined' * (len(fields) > 6)}. Mend or remove it.",
+            )
+        if not fields[3].isdigit() and not is_number(fields[3]):
+            raise grid.error(line, f"the grade “{fields[3][:30]}” is not a number. Mend or remove the line.")
+        yield line, fields
 
 
 def _second_column_separates(rows: list[Row]) -> bool:

@@ -13,6 +13,7 @@ _DECISION = re.compile(r'"([^"]{1,200})"\s*=>\s*"([^"]{1,100})"')
 
 
 def decisions_column(grid: Grid) -> int | None:
+    """Find the column that holds the decisions, if this is Rayyan's export."""
     for _, cells in grid.top:
         for column, cell in enumerate(cells):
             if _MARK in cell:
@@ -24,7 +25,6 @@ def decisions_column(grid: Grid) -> int | None:
 
 def add_rayyan(file_set: FileSet, grid: Grid, roles: Roles, topic: str, judgments: JudgmentSet) -> None:
     file_set.found("Rayyan")
-    file_set.preview(grid, roles)
     for batch in grid.batches(roles):
         for line, doc_id, notes in zip(batch.lines, document_ids(batch), batch.columns["label"], strict=True):
             decisions = _DECISION.findall(notes.partition(_MARK)[2].partition("}")[0])

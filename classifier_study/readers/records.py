@@ -1,38 +1,72 @@
-"""A study's JSON as a table: records, Label Studio's tasks, doccano's lines, and objects keyed by id."""
+"""A study's JSON as a table: records, objects keyed by id, and the exports of labelling tools."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
-from classifier_study.readers.columns import NAMES
+from classifier_study.readers.columns import DOCUMENT_ROLES, NAMES
+from classifier_study.readers.labels import joined_classes
+from classifier_study.readers.prodigy import is_task, task_data, task_judgments
+from evalsite.core.errors import InputError
+from evalsite.core.numerals import is_number
 from evalsite.core.reading.file_set import File, FileSet
 from evalsite.core.reading.grid import Grid
 from evalsite.core.reading.json_values import Record, by_rows, cell, objects
 
+TOOLS = ("doccano", "Label Studio", "Prodigy")
 _LABEL_LISTS = ("label", "labels", "cats")
 
 
 def json_grid(file_set: FileSet, file: File, *, labels: bool) -> tuple[Grid, str]:
-    """The table and the name of its format. With `labels`, it has a row for each label, not each document."""
+    """Return the table and the name of its format. With `labels`, it has a row for each label."""
     records = (
         file.json_lines()
         if file.syntax == "json lines"
-        else enumerate(_listed(by_rows(file.json(), NAMES), labels=labels), 1)
+        else enumerate(_listed(file, by_rows(file.json(), NAMES), labels=labels), 1)
     )
     first = next(records, (1, None))
     records, value, format = chain([first], records), first[1], "JSON records"
-    if isinstance(value, dict) and isinstance(value.get("data"), dict):
+    tasks = ((number, task) for number, task in records if isinstance(task, dict))
+    rows: Iterator[Record] = records
+    if is_task(value):
+        format, rows = "Prodigy", _prodigy(file_set, file, tasks, labels=labels)
+    elif isinstance(value, dict) and isinstance(value.get("data"), dict):
         format = "Label Studio"
-        tasks = ((number, task) for number, task in records if isinstance(task, dict))
-        records = (
+        rows = (
             _annotations(file_set, file, list(tasks)) if labels else ((n, _data(task)) for n, task in tasks)
         )
     elif isinstance(value, dict) and any(isinstance(value.get(key), list) for key in _LABEL_LISTS):
-        format, records = "doccano", _doccano(records, labels=labels)
-    return file_set.records_grid(file, records, whole=labels), format
+        format, rows = "doccano", _doccano(file, records, labels=labels)
+    elif labels and isinstance(value, dict) and _has_labels_in_lists(value):
+        raise _not_read(file)
+    return file_set.records_grid(file, rows, whole=labels), format
 
 
-def _listed(value: Any, *, labels: bool) -> Iterable[Any]:
+def _has_labels_in_lists(record: dict[str, Any]) -> bool:
+    lists = [key for key, member in record.items() if isinstance(member, list)]
+    has_own = NAMES.find([key for key in record if key not in lists], "label") is not None
+    return not has_own and (len(lists) > 1 or NAMES.find(lists, "label") is not None)
+
+
+def _not_read(file: File) -> InputError:
+    return InputError(
+        f"{file.name} keeps its labels in nested lists or objects, and that layout is not read. Save a table or "
+        "JSON Lines with a row for each judgment: topic, doc_id, assessor and label."
+    )
+
+
+def _prodigy(file_set: FileSet, file: File, tasks: Iterable[Record], *, labels: bool) -> Iterator[Record]:
+    for number, task in tasks:
+        fields = {key: value for key, value in task_data(task).items() if _is_about_the_document(key)}
+        for judgment in task_judgments(file_set, file, number, task) if labels else [{}]:
+            yield number, fields | judgment
+
+
+def _is_about_the_document(key: str) -> bool:
+    return any(NAMES.find([key], role) is not None for role in DOCUMENT_ROLES)
+
+
+def _listed(file: File, value: Any, *, labels: bool) -> Iterable[Any]:
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     if NAMES.find(list(value)[:50], "doc_id") is not None or "text" in value:
@@ -41,7 +75,9 @@ def _listed(value: Any, *, labels: bool) -> Iterable[Any]:
     if len(lists) == 1 and all(isinstance(member, dict) for member in lists[0]):
         return lists[0]
     if labels:  # {topic: {document: grade}}, as pytrec_eval and ranx keep qrels.
-        graded = ((topic, grades) for topic, grades in value.items() if isinstance(grades, dict))
+        graded = [(topic, grades) for topic, grades in value.items() if isinstance(grades, dict)]
+        if lists or any(isinstance(label, list | dict) for _, grades in graded for label in grades.values()):
+            raise _not_read(file)
         return [
             {"topic": topic, "doc_id": doc_id, "label": label}
             for topic, grades in graded
@@ -53,7 +89,7 @@ def _listed(value: Any, *, labels: bool) -> Iterable[Any]:
     ]
 
 
-def _doccano(records: Iterator[Record], *, labels: bool) -> Iterator[Record]:
+def _doccano(file: File, records: Iterator[Record], *, labels: bool) -> Iterator[Record]:
     for number, record in records:
         if not isinstance(record, dict):
             yield number, record
@@ -61,8 +97,17 @@ def _doccano(records: Iterator[Record], *, labels: bool) -> Iterator[Record]:
         meta = record.get("meta") or record.get("metadata")
         flat = {**record, **meta} if isinstance(meta, dict) else record
         given = next((record[key] for key in _LABEL_LISTS if key in record), None)
-        for label in (given or [""]) if labels and isinstance(given, list) else [given]:
-            yield number, {**flat, "label": label if isinstance(label, str | bool) else ""}
+        # Grades side by side are several assessors' or documents', not the classes of one.
+        if (
+            labels
+            and isinstance(given, list)
+            and len(given) > 1
+            and all(is_number(cell(each)) for each in given)
+        ):
+            raise _not_read(file)
+        spans = isinstance(given, list) and any(isinstance(each, list | dict) for each in given)
+        fields = {key: value for key, value in flat.items() if key not in _LABEL_LISTS}
+        yield number, {**fields, "label": "" if spans else joined_classes(given)}
 
 
 def _data(task: dict[str, Any]) -> dict[str, Any]:
@@ -72,10 +117,10 @@ def _data(task: dict[str, Any]) -> dict[str, Any]:
 
 
 def _annotations(file_set: FileSet, file: File, tasks: list[Record]) -> Iterator[Record]:
-    """If the form asked several questions, each is a topic."""
+    """Yield a record for each answer in Label Studio's tasks. If the form asked several questions, each is a topic."""
     rows = []
     for number, task in tasks:
-        fields = {key: value for key, value in _data(task).items() if not _is_ours(key)}
+        fields = {key: value for key, value in _data(task).items() if not _clashes(key)}
         annotations = objects(task.get("annotations") or task.get("completions"))
         for annotation in annotations:
             answers = [] if annotation.get("was_cancelled") else list(_answers(annotation))
@@ -99,8 +144,8 @@ def _annotations(file_set: FileSet, file: File, tasks: list[Record]) -> Iterator
         yield number, row
 
 
-def _is_ours(key: str) -> bool:
-    """Imported data may have a label or an assessor of its own, which is not the annotation's."""
+def _clashes(key: str) -> bool:
+    """Tell whether an imported field would pass for the annotation's own label or assessor."""
     return any(NAMES.find([key], role) is not None for role in ("label", "assessor"))
 
 
@@ -110,9 +155,8 @@ def _answers(annotation: dict[str, Any]) -> Iterator[tuple[str, str]]:
         # An answer about a span is not about the document.
         if isinstance(value, dict) and "start" not in value:
             given = value.get("choices") or value.get("rating") or value.get("number")
-            for label in given if isinstance(given, list) else [given]:
-                if cell(label):
-                    yield cell(result.get("from_name")), cell(label)
+            if label := joined_classes(given):
+                yield cell(result.get("from_name")), label
 
 
 def _annotator(user: Any) -> str:

@@ -56,7 +56,7 @@ def _row(file: File, line: int, document: str) -> Row:
 
 
 def _text(document: str) -> str:
-    """The headline and the text. Where no <TEXT> marks it, as in web collections, all but the headers."""
+    """Return the headline and the text. Where no <TEXT> marks it, as in web collections, all but the headers."""
     parts: dict[str, list[str]] = {"title": [], "body": [], "other": [], "none": []}
     part, inside, position = "other", "", 0
     for tag in _TAG.finditer(document):
@@ -74,6 +74,6 @@ def _text(document: str) -> str:
 
 
 def _character(entity: re.Match[str]) -> str:
-    """TREC has entities of its own, such as &hyph;, which are not words."""
+    """Return an entity's character, or a space for one of TREC's own, such as &hyph;."""
     character = html.unescape(entity[0])
     return " " if character == entity[0] else character

@@ -2,6 +2,12 @@
 
 from typing import NamedTuple
 
+MOST_CROWD = 20_000
+"""The most assessors before any are merged."""
+HOW_TO_FILL_IN = (
+    "In each row that the authority has checked, put their name under “assessor” "
+    "and their label under “label”."
+)
 CLASS_MARK = " | "
 """Stands between the classes of a label that gives a document several."""
 

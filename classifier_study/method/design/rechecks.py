@@ -5,14 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from classifier_study.method.design.collection import Collection, in_order
+from classifier_study.method.design.judgments import HOW_TO_FILL_IN
 from classifier_study.method.design.labels import find_label, meanings
 from classifier_study.method.settings import Settings
 from evalsite.core.errors import InputError
-
-HOW_TO_FILL_IN = (
-    "In each row that the authority has checked, put their name under “assessor” "
-    "and their label under “label”."
-)
 
 
 def add_rechecks(collection: Collection, settings: Settings) -> Collection:

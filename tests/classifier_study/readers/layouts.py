@@ -101,7 +101,6 @@ DOCUMENT_FILES = {
     "titled.txt": lines("{0}\t{1}", QUOTED, "Our texts\n\n"),
     "semicolons.txt": lines("{0};{1}", QUOTED),
     "titled-semicolons.txt": lines("{0};{1}", QUOTED, "Our texts;\n\n"),
-    "text-first.tsv": lines("{1}\t{0}", QUOTED),
     "headerless-quoted.tsv": lines("{0}\t{1}", QUOTED),
     "plain.xlsx": xlsx(
         texts=[["Our texts"], [], ["ID", "Abstract"], *DOCUMENTS.items()], notes=[["Made up"]]
@@ -143,7 +142,6 @@ JUDGMENT_FILES = {
         }
     ),
     "wide-no-text.csv": lines("9;{0};{1};{2}", WIDE, "topic;doc_id;ann;bo\n") + ";Total;2;1\n",
-    "wide-odd-id.csv": lines("{0},{1},{2}", WIDE, "Nummer,ann,bo\n"),
     "wide.xlsx": xlsx(a=[["Screening"], ["id", "ann", "bo"], *WIDE, ["Total", 2, 1]]),
     **BOTH,
 }

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classifier_study.readers import read_documents, read_judgments
+from classifier_study.readers import judgment_set, read_documents, read_judgments
 from evalsite.core import limits
 from evalsite.core.errors import InputError
-from evalsite.core.reading.options import ReadOptions, UnsureError
+from evalsite.core.reading.options import ReadOptions, UnsureError, by_role
 from tests.classifier_study.readers.layouts import JUDGMENT_FILES, ROWS
 from tests.evalsite.core.reading.files import damaged, json_values, save, tables, xlsx
 
@@ -33,7 +33,7 @@ def test_each_layout_gives_the_judgments(read, name):
     grades = {"1": 1, "0": 0, "included": 1, "excluded": 0}
     assert sorted((j.doc_id, j.assessor, grades[j.label]) for j in judgments) == sorted(ROWS)
     assert {judgment.topic for judgment in judgments} in ({"9"}, {"all"})
-    columns = {role: str(number) for role, number in report.preview.roles.items()}
+    columns = by_role((role, str(number)) for number, role in report.preview.role_by_number.items())
     assert read(JUDGMENT_FILES[name], name, columns)[0] == judgments
 
 
@@ -97,18 +97,21 @@ def test_repeats_collapse_and_conflicts_are_reported_in_any_order(read, rows):
     assert "conflicting" in report.notes[0]
 
 
-def test_many_conflicts_point_to_a_column_that_was_missed(read):
-    content = "who,doc_id,label\n" + "".join(f"ann,d{n},1\nbo,d{n},0\n" for n in range(20))
+@pytest.mark.parametrize("documents", [3, 300])
+@pytest.mark.parametrize("header", ["who", "model", "source"])
+def test_a_column_that_tells_repeats_apart_is_never_passed_over(read, header, documents):
+    rows = (f"{who},d{n},{n % 2}\n" for who in ("ann", "bo") for n in range(documents))
+    content = f"{header},doc_id,label\n{''.join(rows)}"
+    with pytest.raises(UnsureError, match=f"“{header}” tells a document's rows apart"):
+        read(content)
+    assert len(read(content, columns={"assessor": header})[0]) == 2 * documents
+
+
+def test_many_conflicts_are_left_out_only_on_the_users_word(read):
+    content = "doc_id,label\n" + "".join(f"d{n},1\nd{n},{int(n > 0)}\n" for n in range(20))
     with pytest.raises(UnsureError, match="If a column tells the topics or the assessors apart"):
         read(content)
-    assert len(read(content, columns={"assessor": "who", "doc_id": "2", "label": "3"})[0]) == 40
-
-
-def test_an_unknown_column_that_tells_repeats_apart_is_never_ignored(read):
-    rows = "".join(f"ann,d{n},1\nbo,d{n},{int(n > 0)}\n" for n in range(20))
-    with pytest.raises(UnsureError, match="If a column tells the topics or the assessors apart"):
-        read(f"who,doc_id,label\n{rows}")
-    assert len(read(f"who,doc_id,label\n{rows}", conflicts="leave-out")[0]) == 19
+    assert len(read(content, conflicts="leave-out")[0]) == 19
 
 
 def test_names_that_differ_in_case_are_one_assessor(read):
@@ -246,11 +249,15 @@ def test_bad_input_is_refused_with_its_cause(read, content, message):
 
 
 @pytest.mark.parametrize(
-    ("limit", "row"),
-    [("TOPICS", "{},d,a,1\n"), ("ASSESSORS", "t,d,a{},1\n"), ("TOPIC_DOCUMENTS", "t,{},a,1\n")],
+    ("module", "limit", "row"),
+    [
+        (limits, "TOPICS", "{},d,a,1\n"),
+        (judgment_set, "MOST_CROWD", "t,d,a{},1\n"),
+        (limits, "TOPIC_DOCUMENTS", "t,{},a,1\n"),
+    ],
 )
-def test_the_limits_of_a_study_are_held_exactly(read, monkeypatch, limit, row):
-    monkeypatch.setattr(limits, limit, 3)
+def test_the_limits_of_a_study_are_held_exactly(read, monkeypatch, module, limit, row):
+    monkeypatch.setattr(module, limit, 3)
     assert len(read(HEADER + "".join(map(row.format, range(3))))[0]) == 3
     with pytest.raises(InputError, match=r"a\.csv, line 5: .* 3 "):
         read(HEADER + "".join(map(row.format, range(4))))
@@ -310,7 +317,7 @@ def test_any_bytes_give_distinct_judgments_or_an_input_error(read, file, blank, 
     assert len({judgment[:3] for judgment in judgments}) == len(judgments) > 0
 
 
-@pytest.mark.parametrize("header", ["doc_id,label,difficulty,minutes", "doc_id,relevant,score,minutes"])
+@pytest.mark.parametrize("header", ["doc_id,label,difficulty,minutes", "doc_id,relevant,confidence,time"])
 def test_other_numbers_in_each_assessors_file_are_not_assessors(tmp_path, header):
     for name in ("ann", "bo"):
         rows = [f"d{n},{n % 2},{n % 5 + 1},{n % 7 + 1}" for n in range(20)]
@@ -321,15 +328,21 @@ def test_other_numbers_in_each_assessors_file_are_not_assessors(tmp_path, header
 
 @pytest.mark.parametrize(
     ("content", "ids"),
+    [(",ann,bo\n0,1,0\n1,0,1\n", {"0", "1"}), (",source,ann,bo\nd7,web,1,0\nd9,mail,0,1\n", {"d7", "d9"})],
+)
+def test_the_first_column_of_pandas_or_r_is_the_ids_if_nothing_else_could_be(read, content, ids):
+    assert {judgment.doc_id for judgment in read(content)[0]} == ids
+
+
+@pytest.mark.parametrize(
+    "content",
     [
-        (",name,ann,bo\n0,d7,1,0\n1,d9,0,1\n", {"d7", "d9"}),
-        ("Unnamed: 0,name,ann,bo\n0,707,1,0\n1,909,0,1\n", {"707", "909"}),
-        (",topic,name,assessor,label\n1,t,d7,ann,1\n2,t,d7,bo,0\n", {"d7"}),
-        (",name,ann,bo\n0.0,d7,1,0\nNaN,d9,0,1\n", {"d7", "d9"}),
-        (",ann,bo\n0,1,0\n1,0,1\n", {"0", "1"}),
-        (",source,ann,bo\nd7,web,1,0\nd9,mail,0,1\n", {"d7", "d9"}),
+        "name,ann,bo\nd7,1,0\nd9,0,1\n",
+        ",name,ann,bo\n0,d7,1,0\n1,d9,0,1\n",
+        ",topic,name,assessor,label\n1,t,d7,ann,1\n2,t,d9,bo,0\n",
     ],
 )
-def test_the_row_numbers_of_pandas_or_r_are_ids_only_if_no_other_column_is(tmp_path, content, ids):
-    found, _ = read_judgments([save(tmp_path, "labels.csv", content)])
-    assert {judgment.doc_id for judgment in found} == ids
+def test_ids_under_an_unknown_header_are_asked_about(read, content):
+    with pytest.raises(UnsureError, match="which column holds the document ids"):
+        read(content)
+    assert {judgment.doc_id for judgment in read(content, columns={"doc_id": "name"})[0]} == {"d7", "d9"}

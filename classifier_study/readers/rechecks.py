@@ -1,0 +1,36 @@
+"""A study's own list to recheck, once it has been filled in."""
+
+from classifier_study.method.design.judgments import HOW_TO_FILL_IN, Recheck
+from classifier_study.readers.columns import has_names
+from classifier_study.readers.labels import normalise_label
+from evalsite.core.reading.file_set import FileSet
+from evalsite.core.reading.grid import Grid
+from evalsite.core.reading.header import header_keys
+from evalsite.core.writing.tables import FORMULA_STARTS
+
+_COLUMNS = ("topic", "docid", "assessor", "label")
+
+
+def is_recheck_list(grid: Grid) -> bool:
+    return has_names(grid, *_COLUMNS, "doubt")
+
+
+def read_rechecks(file_set: FileSet, grid: Grid) -> list[Recheck]:
+    """Read the rows as they stand. Which of them are the authority's is settled when a study is set up."""
+    file_set.found("List to recheck")
+    keys, rows = [header_keys(header)[0] for header in grid.header], []
+    for batch in grid.batches({key: keys.index(key) for key in _COLUMNS}):
+        for line, *cells in zip(batch.lines, *batch.columns.values(), strict=True):
+            topic, doc_id, assessor, written = map(_unguarded, cells)
+            if not (label := normalise_label(written)):
+                file_set.skip(grid, line, "there is no label")
+            elif not assessor:
+                raise grid.error(line, f"there is a label but no assessor. {HOW_TO_FILL_IN}")
+            else:
+                rows.append(Recheck(topic, doc_id, assessor, label))
+    return rows
+
+
+def _unguarded(text: str) -> str:
+    """Drop the apostrophe that kept a spreadsheet from running the text as a formula."""
+    return text[1:] if text[:1] == "'" and text[1:2] in FORMULA_STARTS else text
