@@ -42,7 +42,9 @@ def set_up(request: HttpRequest, pk: int) -> HttpResponse:
     corrections = {}
     for role, upload in study.dataset.uploads.items():
         posted = request.POST.get("correct") == str(upload.pk)
-        corrections[role] = correction = CorrectionForm(request.POST if posted else None, upload, ROLES[role])
+        corrections[role] = correction = CorrectionForm(
+            request.POST if posted else None, upload, ROLES[role], readers.REPEATABLE_ROLES
+        )
         if correction.is_valid():
             with errors_on(correction):
                 drafts.correct(study, role, correction.options())
