@@ -44,7 +44,7 @@ import json
 from django.test import Client
 from classifier_study.models import Study
 from comparisons.models import Comparison, Evaluator
-from comparisons.services import drafts, outputs
+from comparisons.services import preparing
 from evalsite.workspace.models import Upload, Work
 
 client = Client(headers={{"host": "localhost"}})
@@ -55,8 +55,8 @@ study = Study.objects.get()
 print(json.dumps({{
     "pages": {{path: client.get(path, follow=True).status_code for path in paths}},
     "uploads": sorted(path.stat().st_size for upload in Upload.objects.all() for path in upload.paths),
-    "lists": [len(outputs.load(each.outputs[0]).lists) for each in Comparison.objects.all()],
-    "draft_pages": len(drafts.load_plan(Comparison.objects.get(state="draft")).pages),
+    "lists": [len(json.loads(each.outputs[0].parsed_file.read_text())["lists"]) for each in Comparison.objects.all()],
+    "draft_pages": len(preparing.load_pages(Comparison.objects.get(state="draft")).pages),
     "opened": sorted(Comparison.objects.exclude(state="draft").values_list("pk", flat=True)),
     "study": study.report.answer,
     "margins": len(b"".join(client.get(f"/studies/{{study.pk}}/tables/margins.csv")).splitlines()),
