@@ -12,7 +12,7 @@ from benchmarks.study import api_client
 from tests.stack import Stack
 
 LOADS = 7
-TURNS = 60
+TURNS = 45
 
 # Both times end when the frame that shows the buttons has been drawn.
 AFTER_FRAME = "const drawn = () => new Promise((go) => requestAnimationFrame(() => setTimeout(go)));"
@@ -50,7 +50,7 @@ def measure(site: Stack, label: str, seed: int) -> Iterator[Figure]:
         sizes, turns = tab.evaluate(SIZES), []
         for _ in range(TURNS):
             turns.append(tab.evaluate(TURN))
-            tab.wait_for_timeout(105)
+            tab.wait_for_timeout(550)  # Any sooner is a double tap.
     yield Figure("Evaluator's first page, cold", sum(sizes) / 1000, "kB", at_most=40)
     yield Figure("… requests", len(sizes), at_most=4)
     yield Figure("… usable after", median(loads[path]), "ms", at_most=70)

@@ -5,12 +5,15 @@ import random
 from django.db import connection, transaction
 
 from comparisons.method.pages.content import ROW
-from comparisons.method.statistics.tally import Click, tally
+from comparisons.method.statistics.tally import Press, tally
 from comparisons.models import Assignment, Comparison, now_ms
-from comparisons.services import evaluators, running
-from comparisons.services.saving import store
+from comparisons.services import dealing, evaluators, running
 
 CLICKS_A_CELL = 16
+INSERT = """INSERT INTO comparisons_click (assignment_id, uid, undo, target, value, clicked_at, saved_at)
+    VALUES (%s, %s, %s, %s, %s, %s, %s)"""
+UPDATE = """UPDATE comparisons_assignment
+    SET score_a = %s, score_b = %s, click_count = %s, counts = %s, finished_at = %s, saved_at = %s WHERE id = %s"""
 
 
 def fill(comparison_id: int, clicks: int, seed: int) -> None:
@@ -20,6 +23,7 @@ def fill(comparison_id: int, clicks: int, seed: int) -> None:
     while clicks > 0:
         (evaluator,) = evaluators.invite(comparison, 1)
         evaluators.start(evaluator, {"Expertise": chance.choice(["linguist", "student", "other"])})
+        dealing.deal(evaluator)
         time = now_ms() - chance.randrange(14 * 86_400_000)
         with transaction.atomic(), connection.cursor() as cursor:
             for pk, page in (
@@ -31,10 +35,10 @@ def fill(comparison_id: int, clicks: int, seed: int) -> None:
                     _click(chance, len(targets[page]) // ROW.size) for _ in range(min(clicks, CLICKS_A_CELL))
                 ]
                 clicks, time = clicks - len(made), time + 30_000
-                rows = [(pk, *click, time - chance.randrange(30_000), time) for click in made]
-                cell = tally(made, targets[page], comparison.click_cap)
-                store(cursor, rows, [*cell, time, 0, 0, "", time, pk])
+                rows = [(pk, *click[:4], time - chance.randrange(30_000), time) for click in made]
+                cursor.executemany(INSERT, rows)
+                cursor.execute(UPDATE, [*tally(made, targets[page], comparison.click_cap), time, time, pk])
 
 
-def _click(chance: random.Random, targets: int) -> Click:
-    return Click(chance.randbytes(10).hex(), False, chance.randrange(targets), chance.choice([1, 1, -1]))
+def _click(chance: random.Random, targets: int) -> Press:
+    return Press(chance.randbytes(10).hex(), False, chance.randrange(targets), chance.choice([1, 1, -1]))

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
+from itertools import product
 
 from benchmarks.figure import Figure
 from benchmarks.inputs import write_pair
@@ -95,14 +96,16 @@ def measure(site: Stack, label: str, seed: int) -> Iterator[Figure]:
     site.serve()
     api_client(site)  # Waits until the worker has finished starting.
     paths, pages = started_paths(site, seed, CLIENTS)
+    for path, first in product(paths, range(0, pages, 20)):
+        Visitor(site.url).post(f"{path}pages/{first}").raise_for_status()
     work = [[request(f"{path}save", clicks(page)) for page in range(pages)] for path in paths]
     load(site, site.port, [each[:10] for each in work])
     ours, p95 = load(site, site.port, [each[10:] for each in work])
     bare = max(_bare(site, workers, threads, pages) for workers, threads in [(1, 1), (2, 1), (2, 8)])
     on_sqlite = site.postgres is None
     yield Figure(
-        f"Saves of 16 clicks, 16 clients, synced ({label})", ours, "/s", at_least=610 if on_sqlite else None
+        f"Saves of 16 clicks, 16 clients, synced ({label})", ours, "/s", at_least=1200 if on_sqlite else None
     )
-    yield Figure("… 95th percentile of a save", p95, "ms")
+    yield Figure("… 95th percentile of a save", p95, "ms", at_most=25 if on_sqlite else None)
     yield Figure("… a bare Django view, in its best of three set-ups", bare, "/s")
     yield Figure("… ours as a share of that", 100 * ours / bare, "%", at_least=80)

@@ -30,7 +30,9 @@ class RunningSettings(models.Model):
         help_text="A tag such as cs, ar or ja. It picks the right fonts, and the voice of a screen reader.",
     )
     instructions = models.TextField(
-        blank=True, max_length=10_000, help_text="Replaces the standard paragraph on what to look for."
+        blank=True,
+        max_length=10_000,
+        help_text="Replaces the standard paragraph on what to look for. Web addresses become links.",
     )
     consent = models.TextField(
         "consent text",
@@ -50,12 +52,16 @@ class RunningSettings(models.Model):
         null=True,
         blank=True,
         validators=[MinValueValidator(1), MaxValueValidator(10**6)],
-        help_text="At most this many, the least-covered first. Leave it empty for everyone to see everything.",
+        help_text=(
+            "At most this many, the least-covered first, and as many again when a system is added. "
+            "Leave it empty for everyone to see every headword."
+        ),
     )
     open_cap = models.PositiveIntegerField(
         "most evaluators through the open link",
-        default=100,
+        default=1000,
         validators=[MinValueValidator(1), MaxValueValidator(MAX_EVALUATORS)],
+        help_text="Those who are revoked or excluded give up their places.",
     )
     completion_code = models.CharField(
         max_length=100, blank=True, help_text="Shown at the end, once every page is finished and saved."

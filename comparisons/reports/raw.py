@@ -5,8 +5,7 @@ Pages, assignments and clicks are read as three streams in the same order, so me
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from datetime import UTC, datetime
-from functools import lru_cache
+from datetime import datetime, timedelta
 from itertools import chain, groupby
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -16,6 +15,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
 from comparisons.method.pages.content import PageContent, targets
+from comparisons.method.statistics.tally import Press, on_last_screen, undone_ids
 from comparisons.models import Assignment, Click, Comparison
 from comparisons.reports.summary import relation_names
 from evalsite.core.writing.tables import Table, Value
@@ -28,8 +28,7 @@ COLUMNS = (
 Row = tuple[Value, ...]
 _SIDES = (("right", "left"), ("left", "right"))
 """By whether A is on the left, then by system."""
-_SECONDS = [f"{number:02}." for number in range(60)]
-_MILLISECONDS = [f"{number:03}Z" for number in range(1000)]
+_EPOCH, _MILLISECOND = datetime(1970, 1, 1), timedelta(milliseconds=1)
 
 
 class _Page(NamedTuple):
@@ -58,7 +57,7 @@ def _cells(comparison: Comparison) -> Iterator[list[Row]]:
             for _, pk, evaluator, reason, a_left, finished_at in on_page:
                 start = (f"E{evaluator}", bool(reason), page.number, page.title, page.is_check)
                 if owner == pk:
-                    yield _click_rows(start, page, a_left, sorted(owned), comparison.click_cap)
+                    yield _click_rows(start, page, a_left, _presses(owned), comparison.click_cap)
                     owner, owned = next(by_assignment, (None, iter(())))
                 if finished_at is not None:
                     side, time = _SIDES[a_left][0], _time(finished_at)
@@ -77,7 +76,7 @@ def _queries(comparison: Comparison) -> list[QuerySet[Any, Any]]:
         Click.objects.filter(assignment__page__comparison=comparison)
         # The ORM would put the click's own column here, and SQLite would then sort what its indexes had in order.
         .order_by("assignment__page__number", RawSQL("comparisons_assignment.id", ()))
-        .values_list("assignment_id", "clicked_at", "pk", "uid", "undo", "target", "value"),
+        .values_list("assignment_id", "pk", "uid", "undo", "target", "value", "clicked_at", "follows"),
     ]
 
 
@@ -90,31 +89,32 @@ def _page(row: tuple[Any, ...], relations: list[str]) -> _Page:
     return _Page(number, title, bool(is_check), found)
 
 
-def _click_rows(start: Row, page: _Page, a_left: bool, found: list[tuple[Any, ...]], cap: int) -> list[Row]:
-    """A click's points are what it changed the capped count by, so the column adds up to the score."""
-    undone = {click[3] for click in found if click[4]}
+def _presses(rows: Iterator[tuple[Any, ...]]) -> list[Press]:
+    """One cell's presses, in the order of their times and then of their arrival."""
+    return [Press(*row[2:]) for row in sorted(rows, key=itemgetter(6, 1))]
+
+
+def _click_rows(start: Row, page: _Page, a_left: bool, presses: list[Press], cap: int) -> list[Row]:
+    """A row for each click. Its points are what it changed the capped count by, so they add up to the score."""
+    shown = on_last_screen(presses)
+    seen, undone = {press.id for press in shown}, undone_ids(shown)
     sides, rows = _SIDES[a_left], []
     nets: dict[int, int] = {}
-    for _, clicked_at, _, uid, undo, target, value in found:
+    for uid, undo, target, value, at, _ in presses:
         if undo:
             continue
         system, relation, item, weight = page.targets[target]
-        event, points = "undone", 0
-        if uid not in undone:
+        event, points = "superseded" if uid not in seen else "undone" if uid in undone else "click", 0
+        if event == "click":
             before = nets.get(target, 0)
             nets[target] = after = before + value
-            event = "click"
             points = weight * value if -cap <= before <= cap and -cap <= after <= cap else 0
-        side, time = sides[system], _time(clicked_at)
-        rows.append((*start, event, "AB"[system], side, relation, item, value, weight, points, time))
+        rows.append(
+            (*start, event, "AB"[system], sides[system], relation, item, value, weight, points, _time(at))
+        )
     return rows
 
 
 def _time(ms: int) -> str:
-    """ISO 8601 in UTC. Formatting a whole date for each of a million rows would take a third of the export."""
-    return f"{_minute(ms // 60_000)}{_SECONDS[ms // 1000 % 60]}{_MILLISECONDS[ms % 1000]}"
-
-
-@lru_cache(maxsize=4096)
-def _minute(minute: int) -> str:
-    return datetime.fromtimestamp(60 * minute, UTC).strftime("%Y-%m-%dT%H:%M:")
+    """Milliseconds since 1970 as ISO 8601 in UTC."""
+    return (_EPOCH + ms * _MILLISECOND).isoformat("T", "milliseconds") + "Z"

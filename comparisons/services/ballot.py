@@ -3,28 +3,30 @@
 import random
 from typing import Any
 
-from django.db.models import Count, Min, Q
-
 from comparisons.method.pages.blinding import Slots, blind
-from comparisons.method.pages.content import Item, PageContent, Row
+from comparisons.method.pages.content import A, B, Item, PageContent, Row
 from comparisons.models import Assignment, Click, Comparison, Evaluator
-from comparisons.services import drafts
+from comparisons.services import context, dealing, preparing
 from comparisons.services.saving import Event, Vote
 from comparisons.texts import texts
 
 TRIAL_PAGES = 30
 
 
-def place(evaluator: Evaluator) -> tuple[int, int]:
-    """The position of the first unfinished page, which is the total if there is none, and the total."""
-    found = evaluator.assignments.aggregate(
-        first=Min("position", filter=Q(finished_at=None)), total=Count("pk")
-    )
-    return found["total"] if found["first"] is None else found["first"], found["total"]
+def resume_at(evaluator: Evaluator) -> int:
+    """The position of the first unfinished page, or the evaluator's total if there is none."""
+    finished = set(evaluator.assignments.exclude(finished_at=None).values_list("position", flat=True))
+    return next(position for position in range(len(finished) + 1) if position not in finished)
+
+
+def deal_from(evaluator: Evaluator, first: int) -> None:
+    """Deal a batch from this position on, if the evaluator has got that far."""
+    if first == 0 or evaluator.assignments.filter(position=first - 1).exists():
+        dealing.deal(evaluator, first + 1)
 
 
 def pages(evaluator: Evaluator, first: int, count: int) -> list[dict[str, Any]]:
-    """Some of the evaluator's pages, each with the events that are stored for it."""
+    """Those of these pages that have been dealt, each with the events that are stored for it."""
     dealt = evaluator.assignments.filter(position__gte=first, position__lt=first + count).order_by("position")
     found = {each.pk: each for each in dealt.select_related("page")}
     events = {pk: _notes(each) for pk, each in found.items()}
@@ -32,23 +34,38 @@ def pages(evaluator: Evaluator, first: int, count: int) -> list[dict[str, Any]]:
     for click in Click.objects.filter(assignment__in=found):
         pk = click.assignment_id
         slot = slots[pk].slot(click.target)
-        vote = {
-            "id": click.uid,
-            "undo": click.undo,
-            "slot": slot,
-            "value": click.value,
-            "at": click.clicked_at,
-        }
-        events[pk].append({"type": "click", "page": found[pk].position, **vote})
+        vote = {"id": click.uid, "undo": click.undo, "follows": click.follows, "at": click.clicked_at}
+        events[pk].append({"type": "click", "slot": slot, "value": click.value, **vote})
+    shown = _blinded(evaluator.comparison, [(each.page.content, each.a_left) for each in found.values()])
     return [
-        {"position": each.position, "events": events[pk], **blind(each.page.content, each.a_left)}
-        for pk, each in found.items()
+        {"position": each.position, "fingerprint": each.fingerprint, "events": events[each.pk], **page}
+        for each, page in zip(found.values(), shown, strict=True)
     ]
 
 
+def _blinded(comparison: Comparison, sided: list[tuple[PageContent, bool]]) -> list[dict[str, Any]]:
+    """Blind the pages. Where the corpus has lines, a row's `lined` has a 1 or a 0 for each item of each side."""
+    shown = [blind(content, a_left) for content, a_left in sided]
+    with_lines = context.items_with_lines(comparison, [content for content, _ in sided])
+    for page, items in zip(shown, with_lines, strict=True):
+        for row in page["rows"] if items else ():
+            row["lined"] = ["".join("01"[item[0] in items] for item in side or ()) for side in row["sides"]]
+    return shown
+
+
+def lines(evaluator: Evaluator, position: int, item: str) -> list[context.Line]:
+    """The corpus's lines for an item on one of the evaluator's own pages. So a link cannot search the corpus."""
+    dealt = evaluator.assignments.filter(position=position).select_related("page").first()
+    if dealt is None or evaluator.comparison.state != Comparison.State.OPEN:
+        return []
+    content = dealt.page.content
+    on_page = any(item in context.items_of(content, side) for side in (A, B))
+    return context.lines(evaluator.comparison, content.headword, item) if on_page else []
+
+
 def _notes(dealt: Assignment) -> list[dict[str, Any]]:
-    visit = {"type": "visit", "page": dealt.position, "ms": dealt.active_ms}
-    comment = {"type": "comment", "page": dealt.position, "text": dealt.comment, "at": dealt.comment_at}
+    visit = {"type": "visit", "ms": dealt.active_ms}
+    comment = {"type": "comment", "text": dealt.comment, "at": dealt.comment_at}
     return [note for note, present in [(visit, dealt.active_ms), (comment, dealt.comment_at)] if present]
 
 
@@ -74,13 +91,10 @@ def practice_page(language: str) -> dict[str, Any]:
 def trial_pages(comparison: Comparison) -> list[dict[str, Any]]:
     """Pages for the researcher to try, in a fresh order and on fresh sides."""
     if comparison.state == Comparison.State.DRAFT:
-        plan = drafts.load_plan(comparison)
-        every = plan.pages + plan.checks
+        every = preparing.load_pages(comparison).with_checks
         contents = random.sample(every, min(TRIAL_PAGES, len(every)))
     else:
         drawn = comparison.pages.order_by("?").values("pk")[:TRIAL_PAGES]
         contents = [page.content for page in comparison.pages.filter(pk__in=drawn).order_by("?")]
-    return [
-        {"position": position, "events": [], **blind(content, random.random() < 0.5)}
-        for position, content in enumerate(contents)
-    ]
+    shown = _blinded(comparison, [(content, random.random() < 0.5) for content in contents])
+    return [{"position": position, "events": [], **page} for position, page in enumerate(shown)]

@@ -1,19 +1,19 @@
-"""Who evaluates: inviting them, letting them in, dealing their pages, and leaving them out."""
+"""Who evaluates: inviting them, letting them in, and leaving them out."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from comparisons.method.pages.blinding import Coverage, deal
-from comparisons.models import MAX_EVALUATORS, Assignment, Comparison, Evaluator, now_ms
+from comparisons.models import MAX_EVALUATORS, Comparison, Evaluator
+from comparisons.services import coverage, dealing
+from comparisons.services.participants import Participant
 from evalsite.core.errors import InputError
 from evalsite.workspace.database.erasing import empty_journal
 
-ABANDONED_AFTER = timedelta(minutes=30)
 STARTS_A_MINUTE = 300
 MAX_LABEL = 100
 MAX_REASON = 200
@@ -27,12 +27,8 @@ class TurnedAwayError(Exception):
         self.reason = reason
 
 
-def _locked(comparison_id: int) -> Comparison:
-    return Comparison.objects.select_for_update(no_key=True).get(pk=comparison_id)
-
-
 def _take_numbers(locked: Comparison, count: int) -> int:
-    """The first of `count` new numbers. An erased evaluator's is never used again: an export may name it."""
+    """Take `count` new numbers and return the first. An erased evaluator's is never reused: an export may name it."""
     first = locked.numbers_used + 1
     locked.numbers_used += count
     locked.save(update_fields=["numbers_used"])
@@ -42,7 +38,7 @@ def _take_numbers(locked: Comparison, count: int) -> int:
 @transaction.atomic
 def invite(comparison: Comparison, count: int = 0, labels: Sequence[str] = ()) -> list[Evaluator]:
     """Make a personal link for each label, and unlabelled ones to make up `count`."""
-    comparison = _locked(comparison.pk)
+    comparison = dealing.locked(comparison.pk)
     if comparison.state == Comparison.State.DRAFT:
         raise InputError("Open voting first; then you can make links.")
     if count < 0 or comparison.evaluators.count() + max(count, len(labels)) > MAX_EVALUATORS:
@@ -57,106 +53,119 @@ def invite(comparison: Comparison, count: int = 0, labels: Sequence[str] = ()) -
 
 
 def check_room(comparison: Comparison) -> None:
-    """Whether the open link can take one more."""
+    """Raise `TurnedAwayError` unless the open link can take one more."""
     if comparison.state != Comparison.State.OPEN:
         raise TurnedAwayError("paused" if comparison.state == Comparison.State.DRAFT else comparison.state)
-    if comparison.evaluators.filter(through_open_link=True).count() >= comparison.open_cap:
+    joined = Q(through_open_link=True)
+    found = comparison.evaluators.aggregate(
+        everyone=Count("pk"),
+        placed=Count("pk", filter=joined & Q(revoked=False, exclusion="")),
+        # Counted for the link, not by address: no address is stored, and a classroom shares one.
+        just_now=Count("pk", filter=joined & Q(started_at__gt=timezone.now() - timedelta(minutes=1))),
+    )
+    if found["placed"] >= comparison.open_cap or found["everyone"] >= MAX_EVALUATORS:
         raise TurnedAwayError("full")
+    if found["just_now"] >= STARTS_A_MINUTE:
+        raise TurnedAwayError("busy")
+
+
+def returning(open_token: str, participant: Participant, own_tokens: Collection[str]) -> Evaluator | None:
+    """Find who has come back through an open link, which may have been revoked since.
+
+    `own_tokens` are those that their browser was given by that link.
+    """
+    if participant.platform:
+        same = Evaluator.objects.filter(participant_id=participant.id, platform__gt="")
+        through = Q(open_token=open_token) | Q(comparison__open_token=open_token)
+        if found := same.filter(through, platform=participant.platform).first():
+            return found
+    here = Evaluator.objects.filter(token__in=own_tokens)
+    return (here.filter(participant_id=participant.id) if participant.id else here).last()
 
 
 @transaction.atomic
-def join(comparison: Comparison, visit: str, participant_id: str, answers: dict[str, str]) -> Evaluator:
-    """Press Start on the open link. The same visit or the same participant is the same evaluator."""
-    comparison = _locked(comparison.pk)
+def join(
+    comparison: Comparison,
+    visit: str,
+    participant: Participant,
+    answers: dict[str, str],
+    consent: str | None = None,
+) -> Evaluator:
+    """Press Start on the open link. The same visit, or the same id from a platform, is the same evaluator."""
+    if isinstance(participant, str):
+        participant = Participant(participant)
+    comparison = dealing.locked(comparison.pk)
     token = salted_hmac("visit", visit, comparison.secret, algorithm="sha256").hexdigest()[:32]
-    same = Q(token=token) | Q(participant_id=participant_id) if participant_id else Q(token=token)
+    same = Q(token=token)
+    if participant.platform:
+        same |= Q(participant_id=participant.id, platform=participant.platform)
     if known := comparison.evaluators.filter(same).first():
         return known
     check_room(comparison)
-    joined = comparison.evaluators.filter(through_open_link=True)
-    # Counted for the link, not by address: no address is stored, and a classroom shares one.
-    if joined.filter(started_at__gt=timezone.now() - timedelta(minutes=1)).count() >= STARTS_A_MINUTE:
-        raise TurnedAwayError("busy")
     evaluator = comparison.evaluators.create(
         number=_take_numbers(comparison, 1),
         token=token,
-        participant_id=participant_id,
+        participant_id=participant.id,
+        platform=participant.platform,
         through_open_link=True,
+        open_token=comparison.open_token,
     )
-    start(evaluator, answers)
+    start(evaluator, answers, consent)
     return evaluator
 
 
 @transaction.atomic
-def start(evaluator: Evaluator, answers: dict[str, str] | None = None) -> None:
-    """Press Start: deal the evaluator's pages, once. The lock keeps coverage even when many start together."""
-    comparison = _locked(evaluator.comparison_id)
+def start(evaluator: Evaluator, answers: dict[str, str] | None = None, consent: str | None = None) -> None:
+    """Press Start, which counts only once. `consent` is the text that they were shown, by default the present one."""
+    comparison = dealing.locked(evaluator.comparison_id)
     if comparison.state != Comparison.State.OPEN:
         raise TurnedAwayError(comparison.state)
-    waiting = Evaluator.objects.filter(pk=evaluator.pk, started_at=None)
-    as_started = {"answers": answers or {}, "consent": comparison.consent, "practice": comparison.practice}
-    if not waiting.update(started_at=timezone.now(), **as_started):
-        return
-    found = list(comparison.pages.order_by("pk").values_list("pk", "is_check"))
-    hand = deal(
-        pages=[pk for pk, is_check in found if not is_check],
-        checks=[pk for pk, is_check in found if is_check],
-        coverage=_coverage(comparison),
-        most=comparison.pages_each,
-        seed=f"{comparison.secret}/{evaluator.number}",
-    )
-    Assignment.objects.bulk_create(
-        (
-            Assignment(evaluator=evaluator, page_id=page, position=position, a_left=a_left)
-            for position, (page, a_left) in enumerate(hand)
-        ),
-        batch_size=2000,
-    )
-    evaluator.refresh_from_db()
-
-
-def _coverage(comparison: Comparison) -> dict[int, Coverage]:
-    """Pages that have been judged, or are held by someone still at work. The rest are back in the pool."""
-    counted = comparison.evaluators.filter(exclusion="")
-    recent_ms = now_ms() - ABANDONED_AFTER // timedelta(milliseconds=1)
-    saving = Assignment.objects.filter(evaluator__in=counted, saved_at__gt=recent_ms).values("evaluator")
-    at_work = counted.filter(
-        Q(started_at__gt=timezone.now() - ABANDONED_AFTER) | Q(pk__in=saving), revoked=False
-    )
-    held = Assignment.objects.filter(Assignment.IS_CELL | Q(evaluator__in=at_work), evaluator__in=counted)
-    rows = held.values("page").annotate(n=Count("pk"), left=Count("pk", filter=Q(a_left=True)))
-    return {row["page"]: Coverage(row["n"], row["left"]) for row in rows}
+    pool = dealing.stock(comparison)
+    if Evaluator.objects.filter(pk=evaluator.pk, started_at=None).update(
+        started_at=timezone.now(),
+        answers=answers or {},
+        consent=comparison.consent if consent is None else consent,
+        practice=comparison.practice,
+    ):
+        evaluator.refresh_from_db()
+        dealing.admit(comparison, pool, evaluator)
 
 
 def set_revoked(evaluator: Evaluator, *, revoked: bool) -> None:
-    """A revoked link stops working. Its votes still count."""
-    evaluator.revoked = revoked
-    evaluator.save(update_fields=["revoked"])
+    """Stop a link from working, or let it work again. Its votes count either way."""
+    _change(evaluator, "revoked", revoked)
 
 
 def exclude(evaluator: Evaluator, reason: str) -> None:
     """Leave an evaluator's votes out of the result. They are kept, and the result says so."""
     if not 0 < len(reason.strip()) <= MAX_REASON:
         raise InputError(f"Give a reason for the exclusion, in at most {MAX_REASON} characters.")
-    evaluator.exclusion = reason.strip()
-    evaluator.save(update_fields=["exclusion"])
+    _change(evaluator, "exclusion", reason.strip())
 
 
 def include(evaluator: Evaluator) -> None:
-    evaluator.exclusion = ""
-    evaluator.save(update_fields=["exclusion"])
+    _change(evaluator, "exclusion", "")
+
+
+@transaction.atomic
+def _change(evaluator: Evaluator, field: str, value: object) -> None:
+    """Set a field that decides whether the evaluator's pages count as covered."""
+    dealing.stock(dealing.locked(evaluator.comparison_id))
+    setattr(evaluator, field, value)
+    Evaluator.objects.filter(pk=evaluator.pk).update(**{field: value})
+    coverage.recount(evaluator.comparison_id, [evaluator.pk])
 
 
 @transaction.atomic
 def erase(evaluator: Evaluator) -> None:
     """Delete all that is stored about one evaluator: link, label, id, answers, clicks and comments."""
-    lock_out_voters(evaluator.comparison_id, evaluator.assignments.all())
+    lock_out_voters(evaluator.comparison_id)
+    exclude(evaluator, "Erased")
     evaluator.delete()
     empty_journal()
 
 
-def lock_out_voters(comparison_id: int, assignments: QuerySet[Assignment]) -> None:
-    """Make starts and saves wait for this transaction. A row that they added would make a deletion fail."""
+def lock_out_voters(comparison_id: int, *_: object) -> None:
+    """Wait for the starts and saves that are under way, and make later ones wait for this transaction."""
     Comparison.objects.select_for_update().filter(pk=comparison_id).exists()
-    # In the order in which a save locks them.
-    list(assignments.select_for_update(of=["self"]).order_by("position").values_list("pk"))
+    list(Evaluator.objects.select_for_update().filter(comparison=comparison_id).values_list("pk"))

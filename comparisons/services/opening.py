@@ -13,7 +13,7 @@ from django.utils import timezone
 from comparisons.method.pages.content import PageContent, pack_targets
 from comparisons.method.pages.page_set import PageSet
 from comparisons.models import Comparison, Page
-from comparisons.services import closing, drafts, preparing
+from comparisons.services import closing, dealing, drafts, preparing
 from evalsite.core.errors import InputError
 
 PAGES_AT_ONCE = 500
@@ -49,6 +49,7 @@ def store_round(comparison: Comparison, made: PageSet) -> None:
     transaction.on_commit(partial(preparing.pages_file(comparison).unlink, missing_ok=True))
     comparison.pages_token = ""
     comparison.save(update_fields=["pages_token"])
+    dealing.stock(comparison)
 
 
 def _pages(comparison: Comparison, made: PageSet) -> Iterator[Page]:

@@ -1,6 +1,7 @@
 """The evaluator's pages carry their own style and script: one request makes them usable in half the time."""
 
 import hashlib
+import re
 from base64 import b64encode
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -13,17 +14,23 @@ from django.utils.safestring import SafeString
 
 from comparisons.texts import texts
 
+_UNSENT = re.compile(r"^\s*(//.*\n|/\*.*\*/\n)|^\s+|(?<=;) // .*", re.MULTILINE)
+
 
 def _joined(*names: str) -> SafeString:
-    return SafeString("".join((settings.ASSETS_DIR / "static" / name).read_text("utf-8") for name in names))
+    """The static files as one text, without their comments and indentation."""
+    whole = "".join((settings.ASSETS_DIR / "static" / name).read_text("utf-8") for name in names)
+    return SafeString(_UNSENT.sub("", whole))
 
 
 def _allowing(text: str) -> list[str]:
     return [f"'sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"]
 
 
+_SCRIPTS = ("records", "outbox", "drawing", "evidence", "syncing", "keys", "voting")
 STYLE = _joined("evalsite.css", "ballot.css")
-SCRIPT = _joined("outbox.js", "ballot.js")
+SCRIPT = _joined(*(f"ballot/{name}.js" for name in _SCRIPTS))
+_SCRIPT_KEYS = {*re.findall(r"\bt\.(\w+)", SCRIPT), "paused", "closed", "gone", "restored", "full", "busy"}
 
 View = TypeVar("View")
 _policy = {"style-src": _allowing(STYLE), "script-src": _allowing(SCRIPT)}
@@ -31,11 +38,16 @@ _policy = {"style-src": _allowing(STYLE), "script-src": _allowing(SCRIPT)}
 _allow_inlined = cast(Callable[[View], View], csp_update(_policy))
 
 
+def script_texts(language: str) -> dict[str, str]:
+    """Those of the evaluator's texts that the script can show."""
+    return {key: text for key, text in texts(language).items() if key in _SCRIPT_KEYS}
+
+
 @_allow_inlined
 def evaluator_page(
     request: HttpRequest, name: str, language: str, status: int = 200, **context: Any
 ) -> HttpResponse:
-    """Templates are given plain values, never the comparison, so that they have no name to give away."""
+    """Render an evaluator's page. It is given plain values, never the comparison, so it has no name to give away."""
     context |= {"language": language, "t": texts(language), "style": STYLE, "script": SCRIPT}
     response = render(request, f"comparisons/evaluator/{name}.html", context, status=status)
     # Isolating the tab starts a second browser process, about 20 ms. Whatever opened the link already knows it.

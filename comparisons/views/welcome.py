@@ -1,18 +1,29 @@
 """What an evaluator meets before the first page: instructions, consent and background questions."""
 
+import hashlib
 from typing import Any
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
+from django.utils.html import urlize
+from django.utils.safestring import SafeString
 
 from comparisons.models import Comparison
+from comparisons.services import context
 from comparisons.texts import texts
 from comparisons.views.inlined import evaluator_page
 
 
 class StartForm(forms.Form):
+    """Consent and questions. Answers to any other wording than the present one are not taken."""
+
     def __init__(self, request: HttpRequest, comparison: Comparison) -> None:
-        super().__init__(request.POST if request.method == "POST" else None)
+        asked = repr((comparison.consent, comparison.question_list)).encode()
+        self.wording = (
+            hashlib.sha256(asked).hexdigest()[:16] if comparison.consent or comparison.questions else ""
+        )
+        self.outdated = request.method == "POST" and request.POST.get("wording", "") != self.wording
+        super().__init__(request.POST if request.method == "POST" and not self.outdated else None)
         self.comparison, said = comparison, texts(comparison.language)
         self.questions = {f"question{number}": text for number, text in enumerate(comparison.question_list)}
         for name, (text, choices) in zip(self.questions, comparison.question_list.items(), strict=True):
@@ -35,21 +46,36 @@ class StartForm(forms.Form):
         }
 
 
-def welcome(request: HttpRequest, form: StartForm, **context: Any) -> HttpResponse:
+def task(comparison: Comparison, *, through_open_link: bool) -> dict[str, Any]:
+    """What evaluators are asked to do, for the welcome page and for every page after it."""
+    said = texts(comparison.language)
+    how = {
+        "how_click": True,
+        "how_whole": comparison.kind == "sketch",
+        "how_in_use": context.link_template(comparison),
+        "how_skip": True,
+        "how_blind": True,
+        "how_saved_open" if through_open_link else "how_saved": True,
+    }
+    about = comparison.instructions or said[f"about_{comparison.kind}"]
+    return {"about": _with_links(about), "how": [said[key] for key, applies in how.items() if applies]}
+
+
+def _with_links(text: str) -> SafeString:
+    """Escape the text, and make its web addresses links that open in a new tab."""
+    html = urlize(text, autoescape=True)
+    return SafeString(html.replace("<a ", '<a target="_blank" rel="noopener noreferrer" '))
+
+
+def welcome(request: HttpRequest, form: StartForm, **shown: Any) -> HttpResponse:
     comparison, said = form.comparison, texts(form.comparison.language)
-    length = ""
-    if preview := comparison.preview:
-        pages = min(comparison.pages_each or preview.pages, preview.pages) + min(
-            comparison.rules.checks, preview.pages
-        )
-        length = said["length"].format(
-            pages=pages, minutes=max(1, round(preview.minutes * pages / preview.pages))
-        )
-    context |= {
+    workload = comparison.workload()
+    length = said["length"].format(pages=workload.pages, minutes=workload.minutes) if workload else ""
+    shown |= task(comparison, through_open_link="visit" in shown)
+    shown |= {
         "form": form,
-        "about": comparison.instructions or said[f"about_{comparison.kind}"],
-        "sketch": comparison.kind == "sketch",
-        "consent": comparison.consent,
+        "changed": form.outdated,
+        "consent": _with_links(comparison.consent),
         "length": length,
     }
-    return evaluator_page(request, "welcome", comparison.language, **context)
+    return evaluator_page(request, "welcome", comparison.language, **shown)

@@ -10,7 +10,7 @@ from comparisons.method.output import Kind
 from comparisons.method.pages.blinding import Slots
 from comparisons.method.pages.content import targets
 from comparisons.method.pages.rules import Rules
-from comparisons.services import drafts, evaluators, opening, saving
+from comparisons.services import dealing, drafts, evaluators, opening, saving
 
 FRUIT_A = {
     "apple": ["pear", "plum", "tree"],
@@ -40,13 +40,35 @@ def plain_csv(lists):
     return kind, text.getvalue().encode()
 
 
-def draft(a=FRUIT_A, b=FRUIT_B, *, owner=None, names=("alpha", "beta"), **rules):
-    (kind, first), (_, second) = plain_csv(a), plain_csv(b)
-    sides = [
-        drafts.NewOutput([SimpleUploadedFile(f"{letter}.csv", content)], name)
-        for letter, content, name in zip("ab", (first, second), names, strict=True)
-    ]
-    return drafts.create(owner, kind, *sides, rules=Rules(**rules), wait=True)
+NAMES = (
+    "alpha",
+    "beta",
+    "gamma",
+    "delta",
+    "epsilon",
+    "zeta",
+    "eta",
+    "theta",
+    "iota",
+    "kappa",
+    "lambda",
+    "mu",
+)
+
+
+def new_output(lists, name, file="c.csv"):
+    return drafts.NewOutput([SimpleUploadedFile(file, plain_csv(lists)[1])], name)
+
+
+def draft(a=FRUIT_A, b=FRUIT_B, *more, owner=None, names=NAMES, **rules):
+    """A draft of two or more systems' lists."""
+    sides = [new_output(lists, names[n], f"{chr(97 + n)}.csv") for n, lists in enumerate([a, b, *more])]
+    return drafts.create(owner, plain_csv(a)[0], *sides, rules=Rules(**rules), wait=True)
+
+
+def distinct_lists(systems, headwords):
+    """Thesauri that differ everywhere: system 1 has the one item "b7" for the headword "w7"."""
+    return [{f"w{n}": [f"{chr(97 + system)}{n}"] for n in range(headwords)} for system in range(systems)]
 
 
 def opened(*args, **options):
@@ -56,20 +78,24 @@ def opened(*args, **options):
 
 
 def started(comparison, answers=None, label=""):
+    """An evaluator who has pressed Start and been dealt all of their pages."""
     (evaluator,) = evaluators.invite(comparison, labels=[label])
     evaluators.start(evaluator, answers)
+    dealing.deal(evaluator)
     return evaluator
 
 
 def events(evaluator, page, clicks):
-    """Events for `clicks` on the page with this title or number.
+    """Events for `clicks` on the page with this number, or the latest round's with this title.
 
     `clicks` maps an item's text, or (system, relation name), to a net count or a list of +1 and -1.
     """
     where = (
         {"page__number": page} if isinstance(page, int) else {"page__title": page, "page__is_check": False}
     )
-    dealt = evaluator.assignments.get(**where)
+    evaluator.refresh_from_db(fields=["page_count", "check_count"])
+    dealing.deal(evaluator)
+    dealt = evaluator.assignments.filter(**where).latest("page__round")
     slots = Slots(bytes(dealt.page.targets), dealt.a_left)
     names = [t.item.text if t.item else (t.system, t.row.name) for t in targets(dealt.page.content)]
     found = []

@@ -1,9 +1,9 @@
-"""Which pages an evaluator gets, in what order and on which sides, and all that their browser is told."""
+"""All that an evaluator's browser is told about a page."""
 
-import random
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+import hashlib
+from typing import Any
 
+from msgspec import json
 from msgspec.structs import replace
 
 from comparisons.method.pages.content import ROW, A, B, Item, PageContent
@@ -11,38 +11,8 @@ from comparisons.method.pages.content import ROW, A, B, Item, PageContent
 _NO_DETAILS = {"score": None, "frequency": None, "example": ""}
 
 
-class Coverage(NamedTuple):
-    evaluators: int = 0
-    a_left: int = 0
-
-    @property
-    def lean(self) -> int:
-        return 2 * self.a_left - self.evaluators
-
-
-def deal(
-    pages: Sequence[int], checks: Sequence[int], coverage: Mapping[int, Coverage], most: int | None, seed: str
-) -> list[tuple[int, bool]]:
-    """The least-covered pages and every check, shuffled, each with whether A is on the left."""
-    chance = random.Random(seed)
-    nobody = Coverage()
-    chosen = sorted(chance.sample(pages, len(pages)), key=lambda page: coverage.get(page, nobody).evaluators)
-    hand = []
-    for group in (chosen[:most], list(checks)):
-        # Half go each way, and A goes left on the pages where it has stood there least.
-        chance.shuffle(group)
-        group.sort(key=lambda page: coverage.get(page, nobody).lean)
-        half = len(group) // 2
-        if len(group) % 2:
-            lean = coverage.get(group[half], nobody).lean
-            half += lean < 0 or (lean == 0 and chance.random() < 0.5)
-        hand += [(page, place < half) for place, page in enumerate(group)]
-    chance.shuffle(hand)
-    return hand
-
-
 def drop_one_sided_details(page: PageContent) -> PageContent:
-    """Examples or figures on only one side of a row would mark that side's system from page to page."""
+    """Remove examples or figures that only one side of a row has, since they would mark its system."""
     rows = []
     for row in page.rows:
         blanks = {}
@@ -59,7 +29,7 @@ def drop_one_sided_details(page: PageContent) -> PageContent:
 
 
 class Slots:
-    """The browser numbers a page's buttons down the left side and then the right, so no number follows a system."""
+    """Converts between targets and slots. Slots run down the left side and then the right, so none follows a system."""
 
     def __init__(self, packed_targets: bytes, a_left: bool) -> None:
         self.count = len(packed_targets) // ROW.size
@@ -88,12 +58,17 @@ def blind(content: PageContent, a_left: bool) -> dict[str, Any]:
     return {"headword": content.headword, "pos": content.pos, "rows": rows, "hidden": content.hidden}
 
 
+def fingerprint(content: PageContent, a_left: bool) -> str:
+    """A short digest of the page as it is shown. Clicks carry it, so that they never land on another page."""
+    return hashlib.sha256(json.encode(blind(content, a_left))).hexdigest()[:10]
+
+
 def _shown(items: list[Item] | None) -> list[list[str]] | None:
-    return (
-        None
-        if items is None
-        else [[item.text, *filter(None, [_figures(item), item.example])] for item in items]
-    )
+    """Each item as its text, figures and example, less those that are empty at the end."""
+    if items is None:
+        return None
+    shown = [[item.text, _figures(item), item.example] for item in items]
+    return [each if each[2] else each[: 1 + bool(each[1])] for each in shown]
 
 
 def _figures(item: Item) -> str:

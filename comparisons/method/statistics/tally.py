@@ -5,23 +5,29 @@ so that a million of them load into an array at once.
 """
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
 from comparisons.method.pages.content import ROW
 
 
-class Click(NamedTuple):
-    """A + or -, or the undoing of the click with the same id."""
+class Press(NamedTuple):
+    """A press of +, - or Undo. An undo's id is that of its click, with a suffix after a dot or with none."""
 
     id: str
     undo: bool
     target: int
     value: int
+    at: int = 0
+    follows: str | None = None
+    """The id of the last press that its screen showed, "" for an empty page, or None if it does not say."""
 
 
-class Cell(NamedTuple):
-    """One evaluator's clicks on one page."""
+Click = Press
+
+
+class Tally(NamedTuple):
+    """The sums of one evaluator's clicks on one page."""
 
     score_a: int
     score_b: int
@@ -29,15 +35,42 @@ class Cell(NamedTuple):
     counts: bytes
 
 
-def standing(clicks: Collection[Click]) -> list[Click]:
-    """The clicks that were not undone."""
-    undone = {click.id for click in clicks if click.undo}
-    return [click for click in clicks if click.id not in undone]
+def on_last_screen(presses: Collection[Press]) -> list[Press]:
+    """The latest press and those that its screen showed. The rest were made on a device that it had not heard from.
+
+    So a page's score is always one that its evaluator saw. Presses that do not say what they follow, as version
+    0.1 sent them, are one screen together. static/ballot/records.js applies the same rule in the browser.
+    """
+    followed = {press.follows for press in presses}
+    ends = (press for press in presses if press.id not in followed)
+    press = max(ends, key=lambda end: (end.at, end.id), default=None)
+    unvisited, shown = {each.id: each for each in presses}, []
+    while press and press.follows is not None:
+        shown.append(press)
+        press = unvisited.pop(press.follows, None)
+    return shown + [each for each in presses if each.follows is None] if press else shown
 
 
-def tally(clicks: Collection[Click], packed_targets: bytes, cap: int) -> Cell:
-    """Score a set of clicks. Their order plays no part: the cap applies to each target's net count."""
-    counted = Counter((click.target, click.value) for click in standing(clicks))
+def undone_ids(presses: Collection[Press]) -> set[str]:
+    return {press.id.partition(".")[0] for press in presses if press.undo}
+
+
+def tally(presses: Collection[Press], packed_targets: bytes, cap: int) -> Tally:
+    """Score the clicks that stand on the last screen. The order in which they arrived plays no part."""
+    shown = on_last_screen(presses)
+    undone = undone_ids(shown)
+    standing = [(press.target, press.value) for press in shown if not press.undo and press.id not in undone]
+    return _score(Counter(standing), packed_targets, cap)
+
+
+def tally_nets(nets: Mapping[int, int], packed_targets: bytes, cap: int) -> Tally:
+    """Score a net number of clicks for each target."""
+    counted = Counter({(target, 1 if net > 0 else -1): abs(net) for target, net in nets.items() if net})
+    return _score(counted, packed_targets, cap)
+
+
+def _score(counted: Counter[tuple[int, int]], packed_targets: bytes, cap: int) -> Tally:
+    """Score the clicks, counted by target and value. The cap applies to each target's net count."""
     scores, counts = [0, 0], []
     for target in sorted({target for target, _ in counted}):
         system, weight, _, _ = ROW.unpack_from(packed_targets, target * ROW.size)
@@ -45,4 +78,4 @@ def tally(clicks: Collection[Click], packed_targets: bytes, cap: int) -> Cell:
         points = weight * max(-cap, min(cap, plus - minus))
         scores[system] += points
         counts.append(ROW.pack(target, plus, minus, points))
-    return Cell(scores[0], scores[1], counted.total(), b"".join(counts))
+    return Tally(scores[0], scores[1], counted.total(), b"".join(counts))

@@ -10,6 +10,7 @@ from django.utils import timezone
 from comparisons.models import Assignment, Click, Evaluator
 from comparisons.services import deleting, evaluators, roster, running
 from comparisons.services.evaluators import TurnedAwayError
+from comparisons.services.participants import Participant
 from tests.comparisons.voting import opened, started, vote
 
 pytestmark = pytest.mark.django_db
@@ -31,7 +32,7 @@ def test_coverage_is_even_and_the_cap_holds_when_many_start_at_once():
 
     def press_start(visitor):
         try:
-            return evaluators.join(comparison, f"visit{visitor}", "", {}).number
+            return evaluators.join(comparison, f"visit{visitor}", Participant(), {}).number
         except TurnedAwayError as error:
             return error.reason
         finally:
@@ -48,7 +49,7 @@ def test_abandoned_pages_go_back_into_the_pool():
     quitter, _ = started(comparison), started(comparison)
     done, *abandoned = titles(quitter)
     vote(quitter, done)
-    Evaluator.objects.filter(pk=quitter.pk).update(started_at=timezone.now() - timedelta(hours=1))
+    Evaluator.objects.filter(pk=quitter.pk).update(holds_until=1)
     quitter.assignments.exclude(saved_at=None).update(saved_at=1)
     running.configure(comparison, pages_each=3)
     assert titles(started(comparison)) == set(abandoned)
@@ -58,7 +59,7 @@ def test_someone_who_started_long_ago_but_is_still_clicking_keeps_their_pages():
     comparison = many_pages(8, pages_each=4)
     slow = started(comparison)
     vote(slow, min(titles(slow)))
-    Evaluator.objects.update(started_at=timezone.now() - timedelta(hours=1))
+    Evaluator.objects.update(holds_until=1)
     assert not titles(started(comparison)) & titles(slow)
 
 
@@ -71,7 +72,7 @@ def test_sides_and_order_cannot_be_worked_out_from_an_evaluators_number():
 
 def test_pressing_start_twice_deals_once():
     comparison = many_pages(5)
-    first, again = (evaluators.join(comparison, "one visit", "", {}) for _ in range(2))
+    first, again = (evaluators.join(comparison, "one visit", Participant(), {}) for _ in range(2))
     evaluators.start(again)
     assert (first, Assignment.objects.count()) == (again, 5)
 
@@ -80,11 +81,11 @@ def test_the_open_link_is_throttled(monkeypatch):
     monkeypatch.setattr(evaluators, "STARTS_A_MINUTE", 2)
     comparison = many_pages(1)
     for visit in "ab":
-        evaluators.join(comparison, visit, "", {})
+        evaluators.join(comparison, visit, Participant(), {})
     with pytest.raises(TurnedAwayError, match="busy"):
-        evaluators.join(comparison, "c", "", {})
+        evaluators.join(comparison, "c", Participant(), {})
     Evaluator.objects.update(started_at=timezone.now() - timedelta(minutes=2))
-    assert evaluators.join(comparison, "c", "", {}).number == 3
+    assert evaluators.join(comparison, "c", Participant(), {}).number == 3
 
 
 def test_erasing_an_evaluator_leaves_only_the_others_data():
@@ -99,7 +100,7 @@ def test_erasing_an_evaluator_leaves_only_the_others_data():
 def test_an_erased_evaluators_number_is_never_given_to_someone_else():
     comparison = opened()
     evaluators.erase(started(comparison))
-    evaluators.erase(evaluators.join(comparison, "visit", "", {}))
+    evaluators.erase(evaluators.join(comparison, "visit", Participant(), {}))
     assert [each.number for each in evaluators.invite(comparison, 2)] == [3, 4]
 
 

@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from playwright.sync_api import expect
 
 from comparisons.method.output import Kind
+from comparisons.method.pages.blinding import fingerprint
 from comparisons.method.pages.rules import Rules
 from comparisons.models import Assignment
 from comparisons.services import drafts, evaluators, opening, running
@@ -99,11 +100,17 @@ def test_an_evaluator_is_sent_the_same_bytes_whichever_system_is_a(client, resea
         evaluator.assignments.all().delete()
         for position, each in enumerate(dealt):
             each.position, each.a_left = position, position % 2 == order[0]
+            each.fingerprint = fingerprint(each.page.content, each.a_left)
             each.save()
         clicks = [
             {"type": "click", "page": n, "id": f"c{n}", "slot": n, "value": 1, "at": 1} for n in range(4)
         ]
         assert client.post(evaluator.path + "save", json.dumps(clicks), "application/json").status_code == 204
-        sent.append([client.get(evaluator.path + rest).text for rest in ("", "pages/0", "ending")])
+        sent.append(
+            [
+                re.sub(r'"now": \d+', "", client.get(evaluator.path + rest).text)
+                for rest in ("", "pages/0", "ending")
+            ]
+        )
     assert re.search(r"worda p.*worda t", sent[0][0])
     assert sent[0] == sent[1]

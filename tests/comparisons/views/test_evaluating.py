@@ -34,7 +34,7 @@ def test_a_visitor_comes_back_through_the_open_link_even_when_it_is_full(client,
 
 def test_participants_who_share_a_browser_are_different_evaluators(client, comparison):
     first, second, again = (
-        client.post(f"{comparison.open_path}?workerId={pid}").url for pid in ("A1", "B2", "A1")
+        client.post(f"{comparison.open_path}?workerId={pid}").url for pid in ("1", "2", "1")
     )
     assert first == again != second
 
@@ -48,7 +48,8 @@ def test_an_unfilled_placeholder_is_no_participant_id(client, comparison):
 
 def test_nobody_starts_without_agreeing_to_the_consent_text(client, comparison):
     running.configure(comparison, consent="Terms", questions="Language")
-    response = client.post(comparison.open_path, {"question0": "Welsh"})
+    wording = client.get(comparison.open_path).context["form"].wording
+    response = client.post(comparison.open_path, {"question0": "Welsh", "wording": wording})
     assert "please tick the box" in response.text
     assert 'value="Welsh"' in response.text
     assert not Evaluator.objects.exists()

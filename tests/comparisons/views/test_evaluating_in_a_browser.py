@@ -111,12 +111,15 @@ def test_clicks_that_come_after_the_close_are_reported_and_count_if_voting_reope
     tab.route("**/save", lambda route: (route.fetch(), route.abort()), times=1)
     press(tab, "Plus: plum")
     expect(tab.get_by_role("status")).not_to_have_text("Saving…")
-    closing.set_state(comparison, Comparison.State.CLOSED)
+    tab.context.set_offline(True)
     press(tab, "Plus: plum", 2)
+    closing.set_state(comparison, Comparison.State.CLOSED)
+    tab.context.set_offline(False)
     for _ in range(2):
         expect(tab.get_by_role("alert")).to_have_text(
             re.compile("Voting has closed.*could not be counted: 2.")
         )
+        expect(tab.get_by_role("button")).to_have_count(0)
         tab.reload()
     assert_accessible(tab)
     closing.set_state(comparison, Comparison.State.OPEN)
@@ -128,7 +131,9 @@ def test_clicks_that_come_after_the_close_are_reported_and_count_if_voting_reope
 def test_an_evaluator_comes_back_to_the_same_place_in_a_long_comparison(new_tab, link):
     url = link(long_comparison(70))
     tab = begin(new_tab(), url)
-    press(tab, "Next", 25)
+    for _ in range(25):
+        tab.get_by_role("button", name="Plus: a").click()
+        press(tab, "Next")
     press(tab, "Back", 4)
     until_saved(tab)
     heading = tab.get_by_role("heading").inner_text()
@@ -200,7 +205,7 @@ def test_the_prolific_round_trip_ends_in_a_redirect_only_once_everything_is_save
     settings = {"consent": "We keep your clicks.", "questions": "First language\nRole | linguist | other"}
     running.configure(comparison, completion_url=done, practice=True, **settings)
     running.set_open_link(comparison, enabled=True)
-    url = f"{live_server.url}{comparison.open_path}?PROLIFIC_PID=5f3a&STUDY_ID=1&SESSION_ID=2"
+    url = f"{live_server.url}{comparison.open_path}?PROLIFIC_PID=5f3a00000000000000000000&STUDY_ID=1&SESSION_ID=2"
     (tab := new_tab()).goto(url)
     assert_accessible(tab)
     tab.get_by_label("First language").fill("Czech")
@@ -220,7 +225,10 @@ def test_the_prolific_round_trip_ends_in_a_redirect_only_once_everything_is_save
     (other := new_tab()).goto(url)
     expect(other.get_by_role("link", name="Finish")).to_have_attribute("href", done)
     evaluator = Evaluator.objects.get()
-    assert (evaluator.participant_id, evaluator.consent) == ("5f3a", "We keep your clicks.")
+    assert (evaluator.participant_id, evaluator.consent) == (
+        "5f3a00000000000000000000",
+        "We keep your clicks.",
+    )
     assert evaluator.answers == {"First language": "Czech", "Role": "linguist"}
     assert (Click.objects.count(), scores()) == (1, (1, 0))
 

@@ -20,8 +20,10 @@ CLICK = json.dumps([{"type": "click", "page": 0, "id": "new", "slot": 0, "value"
 RULES = {
     "comparisons:evaluate": Rule(ANYONE, [(PERSONAL,)], link="personal"),
     "comparisons:save": Rule(ANYONE, [(PERSONAL,)], [("POST", CLICK)], link="personal"),
-    "comparisons:more-pages": Rule(ANYONE, [(PERSONAL, 0)], link="personal"),
+    "comparisons:more-pages": Rule(ANYONE, [(PERSONAL, 0)], POST, link="personal"),
     "comparisons:ending": Rule(ANYONE, [(PERSONAL,)], link="personal"),
+    "comparisons:lines": Rule(ANYONE, [(PERSONAL,)], link="personal"),
+    "comparisons:trial-lines": Rule(MANAGERS, COMPARISONS),
     "comparisons:join": Rule(ANYONE, [(attrgetter("comparison.open_token"),)], POST, link="open"),
     "comparisons:trial": Rule(MANAGERS, COMPARISONS),
     "comparisons:evaluators": Rule(

@@ -8,6 +8,8 @@ const TIMEOUT_MS = 15000;
 // crypto.randomUUID is missing on plain http.
 const newId = () => Array.from(crypto.getRandomValues(new Uint32Array(3)), (n) => n.toString(36)).join("-");
 
+const request = (path, options) => fetch(path, { signal: AbortSignal.timeout?.(TIMEOUT_MS), ...options }).catch(() => null);
+
 // Storage can be forbidden or full. Then events wait in memory, and the page says so.
 function attempt(action) {
   try {
@@ -20,38 +22,38 @@ function attempt(action) {
 class Outbox {
   waiting = new Map();
   durable = true;
-  trouble = ""; // "offline", or the server's reason for turning clicks away.
+  offline = false;
   refused = 0;
   #prefix = `${location.pathname}event/`;
   #batch = BATCH;
   #sending = false;
   #timer;
 
-  // `learn` is told of every event, from any tab. `changed` is called when there is news to show.
-  constructor(learn, changed) {
-    Object.assign(this, { learn, changed });
+  // `answered` is called after each try, with why the server turned it away, "" if it did not, or nothing if it is out of reach.
+  constructor(answered) {
+    this.answered = answered;
     for (const key of attempt(() => Object.keys(localStorage)) ?? []) this.#adopt(key, localStorage.getItem(key));
     addEventListener("storage", ({ key, newValue }) => {
       this.#adopt(key, newValue);
       this.sendIn(RETRY_MS);
-      changed();
+      refresh();
     });
     addEventListener("online", () => this.send());
-    addEventListener("beforeunload", (event) => !this.durable && this.waiting.size && event.preventDefault());
   }
 
   // A key that another tab removes stays here until this tab has had its own answer from the server.
   #adopt(key, json) {
     const event = key?.startsWith(this.#prefix) && attempt(() => JSON.parse(json));
     if (!event) return;
+    event.fingerprint ??= ""; // As on the pages that version 0.1 dealt.
     this.waiting.set(key, event);
-    this.learn(event);
+    learn(event);
   }
 
   add(event) {
     const key = this.#prefix + newId();
     this.waiting.set(key, event);
-    this.learn(event);
+    learn(event);
     if (!attempt(() => (localStorage[key] = JSON.stringify(event)))) this.durable = false;
     return key;
   }
@@ -69,36 +71,40 @@ class Outbox {
   async send() {
     if (this.#sending) return;
     this.#sending = true;
-    while (this.waiting.size && (await this.#post())) this.changed();
+    let reason = "";
+    while (this.waiting.size && reason === "") {
+      reason = await this.#post();
+      this.offline = reason === undefined;
+      this.answered(reason);
+    }
     this.#sending = false;
-    if (this.waiting.size) this.sendIn(RETRY_MS * (this.trouble === "offline" ? 1 : 5));
-    this.changed();
+    if (this.waiting.size) this.sendIn(RETRY_MS * (this.offline ? 1 : 5));
   }
 
-  // A page counts as finished only after its clicks, so they go first.
+  // Clicks go in the order in which they were made. A page counts as finished only after them.
   async #post() {
-    const all = [...this.waiting].sort(([, a], [, b]) => (a.type === "visit") - (b.type === "visit"));
-    const batch = all.slice(0, this.#batch);
+    const time = ([, event]) => event.at ?? 2 ** 46;
+    const batch = [...this.waiting].sort((a, b) => time(a) - time(b)).slice(0, this.#batch);
     const body = JSON.stringify(batch.map(([, event]) => event));
-    const options = { method: "POST", body, keepalive: body.length < 20000, signal: AbortSignal.timeout?.(TIMEOUT_MS) };
-    const response = await fetch("save", options).catch(() => null);
+    const response = await request("save", { method: "POST", body, keepalive: body.length < 20000 });
     const answer = response?.status >= 400 ? await response.json().catch(() => null) : null;
     // Only the server's own answers count: a network's sign-in page says 200 to anything.
     if (response?.status === 204) {
       for (const [key] of batch) this.drop(key);
     } else if (response?.status === 400 && answer?.error) {
       // One bad event must not hold up the rest.
-      if (batch.length === 1) {
-        this.drop(batch[0][0]);
-        this.refused++;
-      }
+      if (batch.length === 1) this.#giveUp(...batch[0]);
       this.#batch = batch.length === 1 ? BATCH : 1;
     } else {
       for (const place of answer?.stored ?? []) this.drop(batch[place][0]);
-      this.trouble = answer?.reason ?? "offline";
-      return false;
+      return answer?.reason;
     }
-    this.trouble = "";
-    return true;
+    return "";
+  }
+
+  #giveUp(key, event) {
+    this.drop(key);
+    forget(event);
+    if (event.id) this.refused++;
   }
 }
