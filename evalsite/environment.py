@@ -1,11 +1,11 @@
-"""Turning the four environment variables into settings, or into a message that says how to mend them."""
+"""Turning environment variables into settings, or into a message that says how to mend them."""
 
 import os
 import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
 
 import environ
 import platformdirs
@@ -19,7 +19,7 @@ def _variable(name: str) -> str:
 
 
 def _address(name: str, schemes: tuple[str, ...], example: str) -> SplitResult:
-    """The message never repeats the value, which may hold a password."""
+    """Parse a variable as a URL. The refusal never repeats the value, which may hold a password."""
     try:
         address = urlsplit(_variable(name))
         if not _variable(name) or (address.scheme in schemes and address.port != 0):
@@ -30,7 +30,7 @@ def _address(name: str, schemes: tuple[str, ...], example: str) -> SplitResult:
 
 
 def public_url() -> SplitResult:
-    """As a browser writes it, since the browser's Origin header is compared with it letter by letter."""
+    """Return EVALSITE_URL as a browser writes it, since Origin headers are compared with it letter by letter."""
     example = "https://eval.example.org or http://my-computer:8000/evalsite"
     url = _address("EVALSITE_URL", ("http", "https"), example)
     if not url.scheme:
@@ -44,8 +44,15 @@ def public_url() -> SplitResult:
 
 
 def redis_url() -> str:
-    _address("REDIS_URL", ("redis", "rediss"), "redis://:PASSWORD@HOST:6379/0")
-    return _variable("REDIS_URL")
+    """Return the broker's address. With TLS it asks for the checks that kombu would leave out."""
+    url = _address("REDIS_URL", ("redis", "rediss"), "redis://:PASSWORD@HOST:6379/0")
+    if url.scheme != "rediss":
+        return _variable("REDIS_URL")
+    checks = {"ssl_cert_reqs": "required", "ssl_check_hostname": "true"}
+    options = checks | dict(parse_qsl(url.query))
+    if options["ssl_cert_reqs"].lower() in ("none", "cert_none"):
+        options["ssl_check_hostname"] = "false"
+    return url._replace(query=urlencode(options)).geturl()
 
 
 def postgresql() -> dict[str, Any] | None:
@@ -57,8 +64,7 @@ def postgresql() -> dict[str, Any] | None:
         raise ImproperlyConfigured(f"DATABASE_URL should look like {example}")
     # Without these, a server that has vanished holds a request for many minutes.
     timeouts = {"connect_timeout": 5, "tcp_user_timeout": 30_000, "keepalives_idle": 30}
-    # Django turns prepared statements off. This lets the save path have them.
-    return database | {"OPTIONS": timeouts | {"prepare_threshold": 5} | database.get("OPTIONS", {})}
+    return database | {"OPTIONS": timeouts | database.get("OPTIONS", {})}
 
 
 def data_folder(*, demo: bool) -> Path:

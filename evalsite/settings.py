@@ -42,11 +42,19 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SECURE_REFERRER_POLICY = "strict-origin"
 CSRF_FAILURE_VIEW = "evalsite.server.failures.csrf_failure"
 
+_SQLITE_PRAGMAS = [
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "fullfsync=ON",  # On macOS, a plain sync leaves the data in the drive's cache.
+    "secure_delete=ON",
+    "wal_autocheckpoint=0",  # See workspace/database/journal.py.
+    "journal_size_limit=64000000",
+]
 _database: dict[str, Any] = (None if DEMO else environment.postgresql()) or {
     "ENGINE": "django.db.backends.sqlite3",
     "NAME": private_file(DATA_DIR / "evalsite.sqlite3"),
     "OPTIONS": {
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+        "init_command": "; ".join(f"PRAGMA {pragma}" for pragma in _SQLITE_PRAGMAS),
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
     },
@@ -82,6 +90,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
     "evalsite.api.gateway.gateway",
+    "evalsite.server.middleware.RaiseFailure",
     "evalsite.server.middleware.LimitBodies",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",

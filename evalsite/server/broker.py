@@ -1,23 +1,21 @@
 """kombu's SQLite transport, made to answer quickly and to forget what it has delivered."""
 
-import threading
 from queue import Empty
 from typing import Any
 
 from kombu.transport import sqlalchemy
 
-POLL_SECONDS = 0.05
+from evalsite.workspace.database.forking import sqlite_in_use
 
-in_use = threading.Lock()
-"""Held while a worker's main process has an SQLite file open. A fork waits for it: see worker.py."""
+POLL_SECONDS = 0.05
 
 
 class Channel(sqlalchemy.Channel):
     def _get(self, queue: str, timeout: float | None = None) -> Any:
-        with in_use:
-            engine, _ = self._open()
+        """Take the next message. Despite its name, this is the method that kombu has a transport provide."""
+        with sqlite_in_use:
             # A twentieth of the work of kombu's own poll, and no write lock.
-            with engine.connect() as database:
+            with self.session.get_bind().engine.connect() as database:
                 if not database.exec_driver_sql("SELECT 1 FROM kombu_message LIMIT 1").first():
                     raise Empty
             try:
@@ -28,8 +26,7 @@ class Channel(sqlalchemy.Channel):
 
     def close(self) -> None:
         super().close()
-        if self._session:
-            self._session.close()
+        self.session.close()
 
 
 class Transport(sqlalchemy.Transport):

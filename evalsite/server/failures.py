@@ -2,6 +2,7 @@
 
 import sys
 
+from django.conf import settings
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFilesSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -22,12 +23,19 @@ def failure(request: HttpRequest, status: int, title: str, detail: str) -> HttpR
     return HttpResponse(render_to_string("failure.html", {"title": title, "detail": detail}), status=status)
 
 
+def host_advice() -> str:
+    """Say how to mend a request whose Host header is not ours."""
+    if not settings.PUBLIC_URL:
+        return "If that is the site's address, start it with EVALSITE_URL set to it."
+    return (
+        "If a proxy is in front, have it pass on the browser's Host header (nginx: proxy_set_header Host $host). "
+        "Otherwise open the address in EVALSITE_URL."
+    )
+
+
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, DisallowedHost):
-        detail = (
-            "This site does not answer at this address. If it should, start it with EVALSITE_URL set to it."
-        )
-        return failure(request, 400, "Wrong address", detail)
+        return failure(request, 400, "Wrong address", f"This site does not answer here. {host_advice()}")
     if isinstance(exception, TooManyFilesSent):
         return failure(request, 413, "Too many files", f"Send at most {limits.ZIP_FILES:,} files at once.")
     if isinstance(exception, RequestDataTooBig):

@@ -5,6 +5,7 @@ import re
 
 from django.core.exceptions import DisallowedHost
 
+from evalsite.server.failures import host_advice
 from evalsite.workspace.database.outages import outage
 
 # The second half catches a token in a mangled address, or in a database's error message.
@@ -21,7 +22,7 @@ class Formatter(logging.Formatter):
         error = record.exc_info[1] if record.exc_info else None
         brief = ""
         if isinstance(error, DisallowedHost):
-            brief = "A request named another host. If that is this site's address, set EVALSITE_URL to it."
+            brief = f"A request named another host. {host_advice()}"
         elif cause := outage(error):
             # Every request fails alike, and a traceback for each would bury the cause.
             brief = f"{record.getMessage()}: {cause} ({' '.join(str(error).split())})"

@@ -14,6 +14,17 @@ from evalsite.server import failures
 # A form may carry two uploads, and each file comes with a header.
 MAX_BODY_BYTES = 2 * limits.UPLOAD_BYTES + 500 * limits.ZIP_FILES
 
+FAILURE = "evalsite.failure"
+"""The key, in a request's environ, of an error that the web server met outside Django."""
+
+
+class RaiseFailure(MiddlewareMixin):
+    """Raise the web server's error, so that it is logged and answered like any other."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        if error := request.META.get(FAILURE):
+            raise error
+
 
 class CompressPages(GZipMiddleware):
     """Gzip everything but downloads, where it would cost a large export more time than it saves."""

@@ -1,24 +1,24 @@
-"""Keeping the web server and the worker running, and leaving no process behind."""
+"""Keeping the site's processes running, and leaving none behind."""
 
+import gc
 import logging
 import multiprocessing
 import os
 import signal
+import socket
 import sys
 import threading
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 
 import django
 from django.db import connections
-from django.utils.module_loading import import_string
 
-from evalsite.core.errors import InputError
-
-# Forking spares each process half a second of imports, but macOS's libraries do not survive it.
+# Forking spares each process its imports and shares their memory, but macOS's libraries do not survive it.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 STOP_SECONDS = 8.0
 LONGEST_PAUSE = 5.0
@@ -27,16 +27,49 @@ LONGEST_PAUSE = 5.0
 logger = logging.getLogger(__name__)
 
 
-def end_with_parent(parent: int) -> None:
-    """Kill this process, and its group if it leads one, when the parent has gone, however it went."""
+@dataclass
+class Service:
+    """A function that `supervise` keeps running in a process of its own."""
 
-    def watch() -> None:
-        while os.getppid() == parent:
-            time.sleep(0.2)
-        _kill_group(os.getpid())
-        os._exit(1)
+    name: str
+    target: Callable[[], None]
+    requests: socket.socket | None = None
+    """If given, the process starts only when something waits in this socket, and may end when it likes."""
+    process: BaseProcess | None = None
+    next_start: float = 0
 
-    threading.Thread(target=watch, daemon=True).start()
+
+def start(target: Callable[[], None]) -> BaseProcess:
+    """Run a function in a process group of its own, so that all it starts can be ended with it."""
+    connections.close_all()  # An SQLite connection that crosses a fork can corrupt the database.
+    gc.freeze()  # The child's collector would write to every shared page, and so copy it.
+    context = multiprocessing.get_context(START_METHOD)
+    arguments = [_DjangoSetUp(), target, os.getpid()]
+    process: BaseProcess = context.Process(target=_enter, args=arguments)  # type: ignore[attr-defined]
+    process.start()
+    return process
+
+
+class _DjangoSetUp:
+    """Sets Django up when it is unpickled, so that a spawned process can import the target that follows it."""
+
+    def __reduce__(self) -> tuple[Callable[[], None], tuple[()]]:
+        return django.setup, ()
+
+
+def _enter(set_up: object, target: Callable[[], None], parent: int) -> None:
+    os.setpgid(0, 0)  # Not a new session, since Linux weighs priorities only within one.
+    for each in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(each, signal.SIG_DFL)
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
+    target()
+
+
+def _end_with(parent: int) -> None:
+    """Kill this process's group when the parent has gone, however it went."""
+    while os.getppid() == parent:
+        time.sleep(0.2)
+    _kill_group(os.getpid())
 
 
 def _kill_group(leader: int | None) -> None:
@@ -45,50 +78,36 @@ def _kill_group(leader: int | None) -> None:
             os.killpg(leader, signal.SIGKILL)
 
 
-def start(target: Callable[[], None]) -> BaseProcess:
-    """Run a function in a process group of its own, so that all it starts can be ended with it."""
-    if os.name != "posix":
-        raise InputError("The server needs Linux or macOS. On Windows, run it in WSL or Docker.")
-    connections.close_all()  # An SQLite connection that crosses a fork can corrupt the database.
-    context = multiprocessing.get_context(START_METHOD)
-    process: BaseProcess = context.Process(target=_enter, args=[target, os.getpid()])  # type: ignore[attr-defined]
-    process.start()
-    return process
-
-
-def call(name: str) -> None:
-    """For a target whose module cannot be imported until Django is set up."""
-    import_string(name)()
-
-
-def _enter(target: Callable[[], None], parent: int) -> None:
-    os.setpgid(0, 0)  # Not a new session, since Linux weighs priorities only within one.
-    for each in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(each, signal.SIG_DFL)
-    end_with_parent(parent)
-    django.setup()
-    target()
-
-
-def supervise(targets: Mapping[str, Callable[[], None]], started: Callable[[], None]) -> None:
-    """Run each target until Ctrl-C or SIGTERM, and restart any that dies."""
+def supervise(services: Sequence[Service], started: Callable[[], None]) -> None:
+    """Run the services until Ctrl-C or SIGTERM, and restart any that dies."""
     stop = threading.Event()
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, lambda *_: stop.set())
-    running = {name: start(target) for name, target in targets.items()}
-    due = dict.fromkeys(targets, 0.0)
     try:
+        _tend(services, 0)
         started()
         while not stop.is_set():
-            for name, target in targets.items():
-                if name in running and not running[name].is_alive():
-                    _kill_group(running.pop(name).pid)
-                    logger.warning("The %s has stopped. Starting it again.", name)
-                if name not in running and time.monotonic() >= due[name]:
-                    running[name], due[name] = start(target), time.monotonic() + LONGEST_PAUSE
-            wait([process.sentinel for process in running.values()], 0.1)
+            _tend(services, 0.1)
     finally:
-        _stop(list(running.values()))
+        _stop([service.process for service in services if service.process])
+
+
+def _tend(services: Sequence[Service], seconds: float) -> None:
+    """Wait at most this long for a request or an exit, then start what is needed and note what has ended."""
+    due = [each for each in services if not each.process and time.monotonic() >= each.next_start]
+    exits = [each.process.sentinel for each in services if each.process]
+    events = wait([*exits, *{each.requests for each in due if each.requests}], seconds)
+    for service in due:
+        if service.requests is None or service.requests in events:
+            service.process, service.next_start = start(service.target), time.monotonic() + LONGEST_PAUSE
+    for service in services:
+        if (process := service.process) and not process.is_alive():
+            _kill_group(process.pid)
+            service.process = None
+            if service.requests and process.exitcode == 0:
+                service.next_start = 0
+            else:
+                logger.warning("The %s has stopped. Starting it again.", service.name)
 
 
 def _stop(processes: list[BaseProcess]) -> None:

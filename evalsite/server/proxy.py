@@ -10,8 +10,10 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.urls import is_valid_path
 
-# An IP address, or a name without a dot: how a proxy calls us, and nothing that a stranger's DNS could point here.
-_INNER_HOST = re.compile(r"([\d.]+|\[[\da-fA-F:]+\]|[\w-]+)(:\d+)?")
+# How a proxy calls us: an IP address, a name without a dot, or one that ends as only private names do.
+# A stranger's DNS can point none of them here.
+_PRIVATE_NAME = r"[\w.-]+\.(internal|local|localhost|localdomain|home\.arpa|lan|svc|consul)\.?"
+_INNER_HOST = re.compile(rf"([\d.]+|\[[\da-f:]+\]|[\w-]+|{_PRIVATE_NAME})(:\d+)?", re.IGNORECASE)
 
 
 def at_public_url(application: WSGIApplication, url: str) -> WSGIApplication:

@@ -1,73 +1,88 @@
-"""The web server."""
+"""The web server: one process that holds every connection and serves evaluators, and the lanes behind it."""
 
-import errno
+import asyncio
 import os
+import re
+import signal
 import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import partial
-from wsgiref.types import WSGIApplication
 
 from django.conf import settings
-from django.utils.module_loading import import_string
+from granian.constants import HTTPModes, Interfaces
+from granian.http import HTTP1Settings
+from granian.log import LogLevels
+from granian.server.embed.asyncio import Server
 
-from evalsite.core.errors import InputError
-from evalsite.server import processes
+from evalsite.server import lanes, replies
+from evalsite.server.processes import Service
+from evalsite.server.traffic import BLOCK_BYTES, Route, Traffic
 
-APPLICATION = "evalsite.wsgi.application"
-THREADS = 8
-"""In each process. With one, a slow upload stalls everyone."""
+MOST_CONNECTIONS = 65_536
+STOP_SECONDS = 3.0
 
-
-def local_address(host: str, port: int) -> str:
-    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-
-
-def check_address(host: str, port: int) -> str:
-    """Refuse an address that is taken or would give links that do not work. Returns the IP address."""
-    if host not in ("127.0.0.1", "localhost", "::1") and not settings.PUBLIC_URL:
-        name = socket.gethostname() if host in ("0.0.0.0", "::", "") else host
-        raise InputError(
-            f"With --host {host}, set EVALSITE_URL to the address that people will open, so that their links "
-            f"work. For example: EVALSITE_URL={local_address(name, port)}"
-        )
-    try:
-        # granian shares a port with any other granian, and would take half of another site's requests.
-        family = socket.AF_INET6 if ":" in host else socket.AF_INET
-        with socket.create_server((host, port), family=family) as trial:
-            return str(trial.getsockname()[0])
-    except OSError as error:
-        if error.errno == errno.EADDRINUSE:
-            raise InputError(
-                f"Port {port} is in use. Stop the program that has it, or choose another with --port."
-            ) from error
-        raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}") from error
+_PREFIX = re.escape(settings.FORCE_SCRIPT_NAME or "")
+LIGHT_PATHS = rf"^({_PREFIX})?/(e/|join/|static/|healthz$|favicon\.ico$)"
+"""What the web server answers itself."""
+LANE_PATHS = {
+    # Packing a workbook keeps every other thread of its process waiting.
+    "workbook lane": r"\.xlsx$",
+    "download lane": r"\.(csv|json|zip)$",
+    "page lane": "",
+}
 
 
-def run(host: str, port: int, count: int) -> None:
-    """Serve with `count` processes until SIGINT or SIGTERM."""
-    from granian import Granian
-    from granian.constants import HTTPModes, Interfaces
-    from granian.server.mp import WorkerProcess
+def services(host: str, port: int, count: int) -> list[Service]:
+    """The web server, and `count` processes for each lane."""
+    entrances, behind = {}, []
+    for name in LANE_PATHS:
+        entrances[name], requests = socket.socketpair()
+        behind += [Service(name, partial(lanes.run, requests), requests) for _ in range(count)]
+    return [Service("web server", partial(run, host, port, entrances, count)), *behind]
 
-    import_string(APPLICATION)
-    # granian has no public way to fork. Without this it spawns, which is only slower to start.
-    WorkerProcess._spawn_method = processes.START_METHOD
-    Granian(
-        APPLICATION,
+
+def run(host: str, port: int, entrances: dict[str, socket.socket], count: int) -> None:
+    """Serve until SIGTERM."""
+    _allow_many_connections()
+    routes = [Route(re.compile(LIGHT_PATHS), replies.respond, ThreadPoolExecutor(lanes.THREADS))]
+    for name, paths in LANE_PATHS.items():
+        forward = partial(lanes.forward, entrances[name])
+        routes.append(Route(re.compile(paths), forward, ThreadPoolExecutor(lanes.THREADS * count)))
+    asyncio.run(_serve(host, port, routes))
+
+
+def _allow_many_connections() -> None:
+    """Raise the limit on open files, which often starts at 1,024 and on macOS at 256."""
+    import resource  # Windows has none, and `evalsite --help` loads this module.
+
+    now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (10_240, MOST_CONNECTIONS):  # macOS may refuse the second.
+        with suppress(ValueError, OSError):
+            allowed = wanted if most == resource.RLIM_INFINITY else min(wanted, most)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(now, allowed), most))
+
+
+async def _serve(host: str, port: int, routes: list[Route]) -> None:
+    server = Server(
+        Traffic(routes),
         address=host,
         port=port,
-        interface=Interfaces.WSGI,
+        interface=Interfaces.RSGI,
         http=HTTPModes.http1,
-        workers=count,
-        blocking_threads=THREADS,
-        backpressure=1024,
-        respawn_failed_workers=True,
-        workers_kill_timeout=3,
-        log_dictconfig={"loggers": {"_granian": {"level": "ERROR"}}},
-        log_level="error",  # type: ignore[arg-type]
-    ).serve(target_loader=partial(_load, os.getpid()), wrap_loader=False)
+        http1_settings=HTTP1Settings(max_buffer_size=BLOCK_BYTES),
+        websockets=False,
+        backlog=4096,
+        backpressure=MOST_CONNECTIONS,
+        log_level=LogLevels.error,
+        log_dictconfig={"loggers": {}},  # Its errors then go through our formatter.
+    )
+    loop = asyncio.get_running_loop()
 
+    def stop() -> None:
+        server.stop()  # type: ignore[no-untyped-call]
+        loop.call_later(STOP_SECONDS, os._exit, 0)  # A stalled client would hold it for minutes.
 
-def _load(parent: int) -> WSGIApplication:
-    processes.end_with_parent(parent)
-    application: WSGIApplication = import_string(APPLICATION)
-    return application
+    loop.add_signal_handler(signal.SIGTERM, stop)
+    await server.serve()
+    os._exit(0)

@@ -6,6 +6,7 @@ from django.core.management import CommandParser
 from evalsite.backup.restoring import has_data, restore
 from evalsite.core.errors import InputError
 from evalsite.workspace.commands import EvalsiteCommand
+from evalsite.workspace.database.in_use import site_stopped
 
 
 class Command(EvalsiteCommand):
@@ -21,9 +22,10 @@ class Command(EvalsiteCommand):
     def handle(self, *, file: Path, force: bool, **options: Any) -> None:
         if not file.is_file():
             raise InputError(f"{file}: there is no such file.")
-        if not force and has_data():
-            raise InputError(
-                "There are accounts or work here already, and restoring would replace them all. "
-                "Set EVALSITE_DATA_DIR or DATABASE_URL to an empty place, or add --force."
-            )
-        self.note(f"Restored the backup of {restore(file).made_at}. Everyone signs in again.")
+        with site_stopped():
+            if not force and has_data():
+                raise InputError(
+                    "There are accounts or work here already, and restoring would replace them all. "
+                    "Set EVALSITE_DATA_DIR or DATABASE_URL to an empty place, or add --force."
+                )
+            self.note(f"Restored the backup of {restore(file).made_at}. Everyone signs in again.")

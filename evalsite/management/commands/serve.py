@@ -1,11 +1,8 @@
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError, CommandParser
 from django.db import transaction
-from django.utils.module_loading import import_string
 
 from evalsite.accounts import services as accounts
 from evalsite.management.commands import web
@@ -22,8 +19,8 @@ class Command(web.Command):
         super().add_arguments(parser)
         add_worker_options(parser)
 
-    def targets(self, port: int, options: dict[str, Any]) -> dict[str, Callable[[], None]]:
-        return super().targets(port, options) | {"worker": partial(worker.run, options["worker_processes"])}
+    def services(self, port: int, options: dict[str, Any]) -> list[processes.Service]:
+        return [*super().services(port, options), worker.service(options["worker_processes"])]
 
     def way_in(self) -> list[str]:
         if not settings.DEMO:
@@ -31,7 +28,7 @@ class Command(web.Command):
         if not accounts.find(accounts.DEMO_USER):
             self.note("Making up the demo's data…")
             # In a process of its own, so that the web server does not inherit what this imports.
-            making = processes.start(partial(processes.call, f"{__name__}.make_demo"))
+            making = processes.start(make_demo)
             making.join()
             if making.exitcode:
                 raise CommandError("The demo's data could not be made.")
@@ -39,5 +36,7 @@ class Command(web.Command):
 
 
 def make_demo() -> None:
+    from evalsite.demo import create_demo
+
     with transaction.atomic():
-        import_string("evalsite.demo.create_demo")(accounts.create(accounts.DEMO_USER, admin=True))
+        create_demo(accounts.create(accounts.DEMO_USER, admin=True))

@@ -1,7 +1,5 @@
-import os
 import socket
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -12,9 +10,10 @@ from django.db import connection
 from django.urls import reverse
 
 from evalsite.accounts import services as accounts
-from evalsite.server import processes, web
+from evalsite.server import addresses, processes, web
 from evalsite.workspace import links
 from evalsite.workspace.commands import EvalsiteCommand, whole_number
+from evalsite.workspace.database.in_use import site_running
 from evalsite.workspace.store import write_file
 
 ANNOUNCE_SECONDS = 5.0
@@ -29,27 +28,28 @@ class Command(EvalsiteCommand):
         parser.add_argument(
             "--web-processes",
             type=whole_number(1, 64),
-            default=min(os.cpu_count() or 1, 4),
+            default=1,
             metavar="N",
-            help="(one a core, up to 4)",
+            help="for each of researchers' pages, downloads and workbooks (1)",
         )
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         # Before migrating, since what holds the port may be an older release on this very database.
-        self.ip = web.check_address(options["host"], options["port"])
-        return super().execute(*args, **options)
+        self.ip = addresses.check_address(options["host"], options["port"])
+        with site_running():
+            return super().execute(*args, **options)
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
-        address = web.local_address(host, port)
+        address = addresses.local_address(host, port)
         write_file(links.address_file(), (settings.PUBLIC_URL or address).encode())
         lines = [f"evalsite is running at {links.full_url(reverse('dashboard'))}", *self.way_in()]
-        processes.supervise(self.targets(port, options), partial(self.announce, port, lines))
+        processes.supervise(self.services(port, options), partial(self.announce, port, lines))
         if connection.vendor == "sqlite":
             # The last connection to close folds the journal in, so a copy of the one file is then complete.
             connection.ensure_connection()
 
-    def targets(self, port: int, options: dict[str, Any]) -> dict[str, Callable[[], None]]:
-        return {"web server": partial(web.run, self.ip, port, options["web_processes"])}
+    def services(self, port: int, options: dict[str, Any]) -> list[processes.Service]:
+        return web.services(self.ip, port, options["web_processes"])
 
     def way_in(self) -> list[str]:
         if accounts.needs_admin():
@@ -57,7 +57,7 @@ class Command(EvalsiteCommand):
         return []
 
     def announce(self, port: int, lines: list[str]) -> None:
-        """Only once the server listens, so that a link works as soon as it is shown."""
+        """Print the lines once the server listens, so that a link works as soon as it is shown."""
         ip = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(self.ip, self.ip)
         deadline = time.monotonic() + ANNOUNCE_SECONDS
         while time.monotonic() < deadline:

@@ -9,6 +9,7 @@ from evalsite.core.errors import InputError
 from evalsite.server import processes, worker
 from evalsite.workspace import jobs
 from evalsite.workspace.commands import EvalsiteCommand, whole_number
+from evalsite.workspace.database.in_use import site_running
 
 
 def add_worker_options(parser: CommandParser) -> None:
@@ -34,4 +35,5 @@ class Command(EvalsiteCommand):
                 raise InputError("No worker is running on this machine.")
             return
         started = partial(self.note, "The worker is running. Press Ctrl-C to stop.")
-        processes.supervise({"worker": partial(worker.run, worker_processes)}, started)
+        with site_running():
+            processes.supervise([worker.service(worker_processes)], started)

@@ -155,8 +155,8 @@ def vote_beside_heavy_work(stack, *, headwords, simulations):
         stack.run("backup", stack.folder / "beside.zip")
         stack.wait_for_jobs(600)
         stack.python(
-            "from comparisons.services import running\n"
-            "opening.open_voting(running.Comparison.objects.get(state='draft'))"
+            "from comparisons.models import Comparison\nfrom comparisons.services import opening\n"
+            "opening.open_voting(Comparison.objects.get(state='draft'))"
         )
         crowd.wait_until_all_have_saved()
     assert exported.count("\n") > 1

@@ -11,7 +11,7 @@ import psutil
 import pytest
 import redis as redis_client
 
-from evalsite.server.web import THREADS
+from evalsite.server.lanes import THREADS
 from tests.conftest import require
 from tests.evalsite.server.load import (
     Crowd,
@@ -30,17 +30,20 @@ RUNNING_TOPICS = "SELECT id FROM workspace_job WHERE task = 'classifier_study.to
 
 # The real command, except that the process kills itself whenever it reaches the study's second topic.
 SECOND_TOPIC_FIRST_DOES = """
-import os, time
+import django, os, time
+os.environ["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"
+django.setup()
 from evalsite import cli
 from evalsite.server import worker
 
 def run(count, run=worker.run):
-    from classifier_study import tasks
+    from classifier_study.services import runs
+    from evalsite.workspace import jobs
+    @jobs.handler("classifier_study.topic")
     def topic(job):
         if job.arguments["number"] == 2:
             {}
-        tasks.runs.run_one_topic(job)
-    tasks.jobs.handler(tasks.status.TOPIC_TASK)(topic)
+        runs.run_one_topic(job)
     run(count)
 
 worker.run = run

@@ -25,12 +25,12 @@ def alive(processes):
 
 
 def settled(server):
-    """The supervisor, then the web server and the worker with two processes each."""
-    return wait_for(lambda: len(found := family(server)) == 7 and found, 180)
+    """The supervisor, the web server, and the worker with its two children."""
+    return wait_for(lambda: len(found := family(server)) == 5 and found, 180)
 
 
 def serve(stack):
-    return stack.serve("--web-processes", 2, "--worker-processes", 2)
+    return stack.serve("--worker-processes", 2)
 
 
 def test_the_first_start_is_private_and_its_link_sets_up_one_admin(idle):
@@ -70,7 +70,7 @@ def test_however_it_is_stopped_no_process_is_left(idle, number):
 def test_the_web_server_and_the_worker_come_back_and_the_worker_gives_way(idle):
     server = serve(idle)
     supervisor, *before = settled(server)
-    assert sorted(each.nice() - supervisor.nice() for each in before) == [0, 0, 0, 10, 10, 10]
+    assert sorted(each.nice() - supervisor.nice() for each in before) == [0, 10, 10, 10]
     for child in supervisor.children():
         child.kill()
     wait_for(lambda: not alive(before), 10)
@@ -83,12 +83,6 @@ def test_the_web_server_and_the_worker_come_back_and_the_worker_gives_way(idle):
     idle.wait_for_jobs()
     with closing(sqlite3.connect(idle.data / "broker.sqlite3")) as broker:
         wait_for(lambda: broker.execute("SELECT COUNT(*) FROM kombu_message").fetchall() == [(0,)], 10)
-
-
-def test_granian_still_has_the_private_setting_that_makes_it_fork():
-    from granian.server.mp import WorkerProcess
-
-    assert "_spawn_method" in WorkerProcess._spawn.__code__.co_names
 
 
 def test_a_busy_port_gets_one_plain_message(idle):
@@ -108,7 +102,7 @@ def test_listening_for_other_computers_asks_for_the_address_that_links_need(idle
 
 def test_the_demo_is_one_click_away_is_made_once_and_keeps_apart_from_real_data(idle, new_tab):
     # The first time without forking, as on macOS.
-    code = "from evalsite import cli, processes; processes.START_METHOD = 'spawn'; cli.main()"
+    code = "from evalsite import cli; import evalsite.server.processes as p; p.START_METHOD = 'spawn'; cli.main()"
     program, idle.program = idle.program, [sys.executable, "-c", code]
     idle.serve("--demo")
     idle.program = program
