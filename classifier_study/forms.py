@@ -5,9 +5,7 @@ from typing import Any
 
 from django import forms
 
-from classifier_study.method import cost
 from classifier_study.method.design.plan_records import Contents, Plan
-from classifier_study.method.results import Report
 from classifier_study.method.settings import DESIGNS, NUMBERS, STEMMERS, UNJUDGED, Settings
 from evalsite.core.errors import InputError
 from evalsite.core.wording import counted
@@ -115,25 +113,4 @@ class SetUpForm(forms.Form):
             unjudged_labels=tuple(label for label, meaning in meanings.items() if meaning == "unjudged"),
             unjudged=chosen["unjudged"] or None,
             **{name: chosen[name] for name in ("design", "stemmer", *NUMBERS)},
-        )
-
-
-class CostForm(forms.Form):
-    def __init__(self, data: Mapping[str, Any] | None, report: Report) -> None:
-        super().__init__(data)
-        self.report = report
-        self.assessors = [report.settings.authority, *(stand_in.name for stand_in in report.stand_ins)]
-        for place, name in enumerate(self.assessors):
-            role = "" if place else " (the authority)"
-            self.fields[f"price-{place}"] = forms.FloatField(label=f"A label by {name}{role}", min_value=0)
-        self.fields["review_price"] = forms.FloatField(label="Reviewing one document", min_value=0)
-        self.fields["collection_size"] = forms.IntegerField(label="Documents in the collection", min_value=1)
-
-    def costs(self) -> list[cost.Cost]:
-        given = self.cleaned_data
-        return cost.compare_costs(
-            self.report,
-            label_prices={name: given[f"price-{place}"] for place, name in enumerate(self.assessors)},
-            review_price=given["review_price"],
-            collection_size=given["collection_size"],
         )

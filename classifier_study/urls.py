@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from classifier_study.views import results, setup
+from classifier_study.views import cost, results, setup
 
 app_name = "classifier_study"
 
@@ -14,9 +14,11 @@ _one_study = [
     path("delete/", setup.delete, name="delete"),
     path("topics/", results.topics, name="topics"),
     path("topics/<int:number>/", results.topic, name="topic"),
-    path("cost/", results.cost, name="cost"),
+    path("recheck/", results.recheck, name="recheck"),
+    path("cost/", cost.cost, name="cost"),
     path("figures/<slug:key>.<slug:format>", results.figure, name="figure"),
     path("tables/<slug:name>.<slug:format>", results.table, name="table"),
+    path("paper/<slug:name>.<slug:extension>", results.passage, name="passage"),
     path("summary.json", results.summary, name="summary"),
     path("results.zip", results.archive, name="archive"),
 ]

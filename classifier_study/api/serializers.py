@@ -1,16 +1,13 @@
 """A study, its set-up and its topics, going in and coming out."""
 
 from functools import cached_property
-from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from classifier_study.method import cost
 from classifier_study.method.design.plan_records import Contents, Plan
-from classifier_study.method.results import Opinion, Pair, Scores, Simulated
 from classifier_study.method.settings import CLASSIFIERS, DESIGNS, NUMBERS, STEMMERS, UNJUDGED, Settings
-from classifier_study.models import Study, TopicRun
+from classifier_study.models import Study
 from classifier_study.services.status import Status, status, statuses
 from evalsite.workspace.api.fields import DataclassSerializer, Files, Strict, Typed
 from evalsite.workspace.api.schema import json_schema
@@ -74,31 +71,3 @@ class StudySetupSerializer(serializers.Serializer[Study]):
     judgments = UploadSerializer(source="dataset.judgments")
     contents = Typed(Contents | None, source="dataset.contents", help_text="Once the files are read.")
     plan = Typed(Plan | None, help_text="Once there are settings. A topic with no stand-ins is left out.")
-
-
-class TopicSerializer(serializers.Serializer[TopicRun]):
-    number = serializers.IntegerField()
-    topic = serializers.CharField(source="result.topic")
-    documents = serializers.IntegerField(source="result.documents")
-    relevant = serializers.IntegerField(source="result.relevant")
-    conditions = Typed(dict[str, Scores], source="result.conditions")
-    pairs = Typed(list[Pair], source="result.pairs")
-    stability = Typed(float | None, source="result.stability")
-    simulated = Typed(Simulated | None, source="result.simulated")
-
-
-class DisputeSerializer(serializers.Serializer[Any]):
-    doc_id = serializers.CharField()
-    text = serializers.CharField(allow_blank=True)
-    opinions = Typed(list[Opinion], help_text="The authority's first.")
-
-
-class PricesSerializer(Strict):
-    label_prices = Typed(dict[str, float], help_text="Each assessor's price for one label.")
-    review_price = Typed(float, help_text="For one document.")
-    collection_size = serializers.IntegerField(min_value=1, max_value=cost.LARGEST_COLLECTION)
-
-
-class CostsSerializer(serializers.Serializer[Any]):
-    costs = Typed(list[cost.Cost])
-    assumption = serializers.CharField()

@@ -1,52 +1,36 @@
 """A study from upload to deletion."""
 
 from django.http import Http404, StreamingHttpResponse
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from classifier_study.api.results import StudyResults
 from classifier_study.api.serializers import (
-    CostsSerializer,
-    DisputeSerializer,
     NewStudySerializer,
-    PricesSerializer,
     StudySerializer,
     StudySettingsSerializer,
     StudySetupSerializer,
-    TopicSerializer,
 )
-from classifier_study.method.cost import ASSUMPTION, compare_costs
-from classifier_study.method.results import FIGURE_FORMATS, FIGURES, TABLES, Report
 from classifier_study.method.settings import Settings
 from classifier_study.models import Study
-from classifier_study.services import drafts, outcomes, runs
+from classifier_study.services import drafts, runs
 from classifier_study.views import downloads
-from evalsite.core.errors import InputError
 from evalsite.core.reading.options import ReadOptions
-from evalsite.core.writing.tables import CONTENT_TYPES
 from evalsite.workspace.api.fields import validated
-from evalsite.workspace.api.schema import download, json_schema, one_of
+from evalsite.workspace.api.schema import download, one_of
 from evalsite.workspace.api.uploads import ReadOptionsSerializer
-from evalsite.workspace.api.views import WorkViewSet
 
 ROLES = ("documents", "judgments")
 
 
-class StudyViewSet(WorkViewSet[Study]):
+class StudyViewSet(StudyResults):
     model = Study
     serializer_class = StudySerializer
-    for_colleagues = ("report", "topics", "disputes", "cost", "table", "figure", "archive")
 
     def delete_work(self, work: Study) -> None:
         drafts.delete(work)
-
-    def finished(self) -> Study:
-        study = self.get_object()
-        if study.state != Study.State.FINISHED:
-            raise InputError("The study has not finished, so it has no results yet.")
-        return study
 
     @extend_schema(request=NewStudySerializer, responses={201: StudySerializer})
     def create(self, request: Request) -> Response:
@@ -111,53 +95,3 @@ class StudyViewSet(WorkViewSet[Study]):
         """Stop it. Its files and settings stay, ready for another start."""
         runs.cancel(study := self.get_object())
         return self.respond(StudySerializer, study)
-
-    @extend_schema(responses={200: json_schema(Report)})
-    @action(detail=True)
-    def report(self, request: Request, pk: int) -> Response:
-        """Read the answer, each experiment, and how the study was run."""
-        return Response(self.finished().report)
-
-    @extend_schema(responses=TopicSerializer(many=True))
-    @action(detail=True)
-    def topics(self, request: Request, pk: int) -> Response:
-        """List each topic's agreement and scores."""
-        return self.respond_page(TopicSerializer, self.page_of(self.finished().runs.defer("rankings")))
-
-    @extend_schema(responses=DisputeSerializer(many=True))
-    @action(detail=True, url_path="topics/<int:number>/disputes")
-    def disputes(self, request: Request, pk: int, number: int) -> Response:
-        """List a topic's disputed documents, with their texts, labels and margins."""
-        run = get_object_or_404(self.finished().runs, number=number)
-        return self.respond_page(DisputeSerializer, self.page_of(outcomes.Disputes(run)))
-
-    @extend_schema(request=PricesSerializer, responses=CostsSerializer)
-    @action(["post"], detail=True)
-    def cost(self, request: Request, pk: int) -> Response:
-        """Work out labelling plus review under each assessor. Nothing is stored or retrained."""
-        costs = compare_costs(self.finished().report, **validated(PricesSerializer, request))
-        return self.respond(CostsSerializer, {"costs": costs, "assumption": ASSUMPTION})
-
-    @extend_schema(
-        parameters=[one_of("table", TABLES), one_of("extension", CONTENT_TYPES)],
-        responses=download(*CONTENT_TYPES),
-    )
-    @action(detail=True, url_path="tables/<slug:table>.<slug:extension>")
-    def table(self, request: Request, pk: int, table: str, extension: str) -> StreamingHttpResponse:
-        """Download a table."""
-        return downloads.table(self.finished(), table, extension)
-
-    @extend_schema(
-        parameters=[one_of("figure", FIGURES), one_of("extension", FIGURE_FORMATS)],
-        responses=download(*FIGURE_FORMATS),
-    )
-    @action(detail=True, url_path="figures/<slug:figure>.<slug:extension>")
-    def figure(self, request: Request, pk: int, figure: str, extension: str) -> StreamingHttpResponse:
-        """Download a figure. An experiment that was left out has none."""
-        return downloads.figure(self.finished(), figure, extension)
-
-    @extend_schema(responses=download("zip"))
-    @action(detail=True, url_path="results.zip")
-    def archive(self, request: Request, pk: int) -> StreamingHttpResponse:
-        """Download the summary and every table and figure."""
-        return downloads.archive(self.finished())

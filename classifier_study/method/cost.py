@@ -1,10 +1,9 @@
 """What labelling plus review would cost under each assessor. Only the report is needed: no retraining."""
 
-import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from classifier_study.method.results import Report
+from classifier_study.method.results import RECHECK_SHARES, Report, StandIn
 from evalsite.core.errors import InputError
 from evalsite.core.wording import listed
 
@@ -17,8 +16,39 @@ LARGEST_COLLECTION = 10**12
 
 
 @dataclass(frozen=True)
+class Prices:
+    label_prices: dict[str, float]
+    """Each assessor's price for one label."""
+    review_price: float
+    """For one document."""
+    collection_size: int
+
+    def check(self, assessors: Sequence[str]) -> None:
+        """Raise `InputError` unless the numbers are in range, and exactly these assessors have a price."""
+        if set(self.label_prices) != set(assessors):
+            raise InputError(
+                f"Give a price a label for each of {listed(assessors, 100)}, and for no one else."
+            )
+        if not all(0 <= price <= HIGHEST_PRICE for price in (*self.label_prices.values(), self.review_price)):
+            raise InputError(f"A price must be a number from 0 to {HIGHEST_PRICE:,}.")
+        if not 1 <= self.collection_size <= LARGEST_COLLECTION:
+            raise InputError(f"The collection must have from 1 to {LARGEST_COLLECTION:,} documents.")
+
+
+@dataclass(frozen=True)
+class RecheckCost:
+    """The stand-in labels every document, and the authority labels the most doubted `share` again."""
+
+    share: float
+    labelling: float
+    review: float
+    total: float
+    saving: float
+
+
+@dataclass(frozen=True)
 class Cost:
-    """For an average topic of those that the stand-in took part in."""
+    """For an average topic of those that the stand-in took part in. Savings are against the authority's total."""
 
     stand_in: str
     labels: float
@@ -31,33 +61,34 @@ class Cost:
     saving: float
     break_even: float | None
     """The stand-in's price a label at which the totals are equal; None if even free labels cost more."""
+    rechecks: list[RecheckCost]
 
 
 def compare_costs(
     report: Report, *, label_prices: Mapping[str, float], review_price: float, collection_size: int
 ) -> list[Cost]:
     """Label as many documents as the study did, then review the collection's ranking to the recall target."""
-    authority = report.settings.authority
-    assessors = [authority, *(stand_in.name for stand_in in report.stand_ins)]
-    if set(label_prices) != set(assessors):
-        raise InputError(f"Give a price a label for each of {listed(assessors, 100)}, and for no one else.")
-    if not all(math.isfinite(x) and 0 <= x <= HIGHEST_PRICE for x in (*label_prices.values(), review_price)):
-        raise InputError(f"A price must be a number from 0 to {HIGHEST_PRICE:,}.")
-    if not 1 <= collection_size <= LARGEST_COLLECTION:
-        raise InputError(f"The collection must have from 1 to {LARGEST_COLLECTION:,} documents.")
-    costs = []
-    for stand_in in report.stand_ins:
-        labels = stand_in.documents
-        ours, theirs = (
-            (labels * label_prices[name], scores["depth"] * collection_size * review_price)
-            for name, scores in ((stand_in.name, stand_in.scores), (authority, stand_in.authority_scores))
-        )
-        break_even = (sum(theirs) - ours[1]) / labels
-        costs.append(
-            Cost(
-                *(stand_in.name, labels, *ours, sum(ours), *theirs, sum(theirs)),
-                saving=sum(theirs) - sum(ours),
-                break_even=break_even if break_even >= 0 else None,
-            )
-        )
-    return costs
+    prices = Prices(dict(label_prices), review_price, collection_size)
+    prices.check(report.assessors)
+    return [_cost(stand_in, report.settings.authority, prices) for stand_in in report.stand_ins]
+
+
+def _cost(stand_in: StandIn, authority: str, prices: Prices) -> Cost:
+    labels, whole_review = stand_in.documents, prices.collection_size * prices.review_price
+    labelling, review = labels * prices.label_prices[stand_in.name], stand_in.scores["depth"] * whole_review
+    authority_labelling = labels * prices.label_prices[authority]
+    authority_review = stand_in.authority_scores["depth"] * whole_review
+    authority_total = authority_labelling + authority_review
+    rechecks = []
+    for share, depth in zip(
+        RECHECK_SHARES, stand_in.rechecked.depth if stand_in.rechecked else [], strict=False
+    ):
+        parts = labelling + share * authority_labelling, depth * whole_review
+        rechecks.append(RecheckCost(share, *parts, sum(parts), authority_total - sum(parts)))
+    return Cost(
+        *(stand_in.name, labels, labelling, review, labelling + review),
+        *(authority_labelling, authority_review, authority_total),
+        saving=authority_total - labelling - review,
+        break_even=(authority_total - review) / labels if authority_total >= review else None,
+        rechecks=rechecks,
+    )

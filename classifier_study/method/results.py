@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from classifier_study.method.settings import Settings
+from evalsite.core.wording import SIGNIFICANCE
 
 CONDITIONS = {
     "self": "The authority",
@@ -20,17 +21,28 @@ TABLES = {
     "topics": "Every condition's scores, by topic",
     "assessors": "Agreement and scores, by stand-in",
     "learning-curves": "Max F1 by the number of labels",
+    "recheck-curves": "Max F1 by the share of labels rechecked",
+    "recheck": "The labels for the authority to recheck",
+    "disputes": "The disputed documents, with their texts",
+    "costs": "Labelling plus review, at the prices given",
     "excluded": "The topics left out, with the reason",
     "margins": "Every document's held-out margin",
 }
 FIGURES = {
     key: f"figure-{number}-{key}"
     for number, key in enumerate(
-        ["ranking", "decisions", "strictness", "combination", "random-errors", "effort", "learning-curve"], 1
+        (
+            *("ranking", "decisions", "strictness", "combination", "random-errors", "effort"),
+            *("learning-curve", "recheck"),
+        ),
+        1,
     )
 }
 """Key to file name, less the extension. The first six are numbered as in the paper."""
 FIGURE_FORMATS = ("svg", "pdf", "png")
+RECHECK_SHARES = (0.02, 0.05, 0.1, 0.2)
+LONGEST_TEXT = 30_000
+"""The characters of a document that a page or table gives. A spreadsheet's cell takes few more."""
 
 Scores = dict[str, float]
 """A value for each of `METRICS`."""
@@ -80,6 +92,18 @@ class Curve:
 
 
 @dataclass(frozen=True)
+class Rechecked:
+    """Scores once the authority's labels replace a stand-in's on each of `RECHECK_SHARES` of the documents."""
+
+    doubt: list[float]
+    """Max F1, with the most doubted replaced."""
+    random: list[float]
+    """Max F1, with as many replaced at random."""
+    depth: list[float]
+    """With the most doubted replaced."""
+
+
+@dataclass(frozen=True)
 class Pair:
     """One stand-in against the authority, on the same documents and folds of one topic."""
 
@@ -88,6 +112,8 @@ class Pair:
     authority_scores: Scores
     scores: Scores
     curve: Curve
+    rechecked: Rechecked | None = None
+    """None, here and in the other records, in a study that version 0.1 ran."""
 
 
 @dataclass(frozen=True)
@@ -104,18 +130,31 @@ class Simulated:
     """Two-tailed, from the actual score's rank among the simulated ones."""
 
 
-@dataclass(frozen=True)
-class TopicResult:
+@dataclass(frozen=True, kw_only=True)
+class TopicScores:
+    """One classifier's scores on one topic, with the stand-ins averaged."""
+
+    conditions: dict[str, Scores]
+    rechecked: Rechecked | None = None
+    resampled: dict[str, dict[str, list[float]]] = field(default_factory=dict)
+    """Only in a study of one topic: each condition's metrics on each bootstrap sample of documents."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class VariantScores(TopicScores):
+    name: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class TopicResult(TopicScores):
     topic: str
     documents: int
     relevant: int
     pairs: list[Pair]
-    conditions: dict[str, Scores]
     stability: float | None
     """None where every fold model ties the documents that were set aside."""
     simulated: Simulated | None
-    resampled: dict[str, dict[str, list[float]]] = field(default_factory=dict)
-    """Only in a study of one topic: each condition's metrics on each bootstrap sample of documents."""
+    variant: VariantScores | None = None
 
     @property
     def all_relevant_f1(self) -> float:
@@ -142,6 +181,20 @@ class Dispute:
 
 
 @dataclass(frozen=True)
+class Doubted:
+    """A stand-in's label on a document that the authority has not judged."""
+
+    topic: str
+    assessor: str
+    doc_id: str
+    label: str
+    relevant: bool
+    doubt: float
+    """From -1 to 1. Above 0, the stand-in's own classifier would have given the other label."""
+    text: str
+
+
+@dataclass(frozen=True)
 class Contrast:
     """`second` less `first`, with its 95% interval and p where the data give them."""
 
@@ -154,6 +207,12 @@ class Contrast:
     interval: tuple[float, float] | None
     p: float | None
     test: str
+    least_p: float = 0
+    """The least p that a resampling test could give. A p there is only an upper bound."""
+
+    @property
+    def significant(self) -> bool:
+        return self.p is not None and self.p < SIGNIFICANCE
 
 
 @dataclass(frozen=True)
@@ -162,11 +221,36 @@ class Experiment:
     """Also the name of its figure."""
     title: str
     section: str
+    """Of the paper. Empty, as `paper` is, for an experiment of ours."""
     finding: str
     """In plain words, or the reason why the experiment is left out if it has no contrasts."""
     contrasts: list[Contrast]
     paper: str
     """What Webber and Pickens found, on other data."""
+
+
+@dataclass(frozen=True)
+class Rechecking:
+    """Mean max F1 once the authority has rechecked each of `shares` of a stand-in's labels."""
+
+    shares: list[float]
+    doubt: list[float]
+    random: list[float]
+    doubt_helps: bool
+    gap_closed: dict[str, list[float]] | None
+    """For doubt and random, the share of the gap between self and cross. None if there is no clear gap."""
+    finding: str
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Self against cross, and rechecking, with other features or another classifier on the same folds."""
+
+    name: str
+    means: dict[str, Scores]
+    finding: str
+    experiments: list[Experiment]
+    recheck: Rechecking | None
 
 
 @dataclass(frozen=True)
@@ -192,6 +276,7 @@ class StandIn:
     kappa: float
     authority_scores: Scores
     scores: Scores
+    rechecked: Rechecked | None = None
 
 
 @dataclass(frozen=True)
@@ -226,9 +311,33 @@ class Report:
     reduced: list[Remark]
     """Topics that were kept without some stand-in."""
     failed: list[Remark]
+    recheck: Rechecking | None = None
+    variant: Variant | None = None
+    advice: list[str] = field(default_factory=list)
+    """What to do next. Like every sentence here but the remarks, it names no assessor, topic or label."""
+
+    @property
+    def assessors(self) -> list[str]:
+        """The authority, then the stand-ins who took part."""
+        return [self.settings.authority, *(stand_in.name for stand_in in self.stand_ins)]
+
+    @property
+    def contrasts(self) -> list[tuple[Experiment, Contrast]]:
+        """Every comparison that the study made, the variant's last."""
+        experiments = [*self.experiments, *(self.variant.experiments if self.variant else [])]
+        return [(each, found) for each in experiments for found in each.contrasts]
+
+    def findings(self) -> list[str]:
+        """Give the report as paragraphs of plain text."""
+        paragraphs = [f"{self.answer}\n{self.certainty}"]
+        for each in self.experiments:
+            paragraphs.append(f"{each.title}{each.section and f' ({each.section})'}. {each.finding}")
+        if self.variant:
+            paragraphs.append(self.variant.finding)
+        return [*paragraphs, "\n- ".join(["What to do next:", *self.advice])]
 
     @property
     def figures(self) -> dict[str, str]:
         """Those of `FIGURES` that the data support."""
-        left_out = [each.key for each in self.experiments if not each.contrasts]
-        return {key: name for key, name in FIGURES.items() if key not in left_out}
+        drawn = ["learning-curve", *(each.key for each in self.experiments if each.contrasts)]
+        return {key: name for key, name in FIGURES.items() if key in drawn}

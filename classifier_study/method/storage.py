@@ -1,21 +1,24 @@
-"""A study's arrays as .npz files that hold no pickle, so that any later version can open them."""
+"""A study's arrays as files that hold no pickle, so that any later version can open them."""
 
 import io
 from dataclasses import fields
+from pathlib import Path
 from typing import IO, Any, TypeVar
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 from scipy.sparse import csr_array, load_npz, save_npz
 
 from classifier_study.method.design.collection import Collection
+from classifier_study.method.experiments.doubts import Doubts
 from classifier_study.method.experiments.rankings import Rankings
 
-Record = TypeVar("Record", Collection, Rankings)
+Record = TypeVar("Record", Collection, Doubts, Rankings)
 
 
-def pack(record: Collection | Rankings) -> bytes:
-    """Arrays are stored as they are, and lists of names as JSON."""
+def pack(record: Collection | Doubts | Rankings) -> bytes:
+    """Store arrays as they are, and lists of names as JSON."""
     values = {field.name: getattr(record, field.name) for field in fields(record)}
     arrays: dict[str, Any] = {name: value for name, value in values.items() if isinstance(value, np.ndarray)}
     names = msgspec.json.encode({name: value for name, value in values.items() if name not in arrays})
@@ -38,3 +41,14 @@ def pack_features(features: csr_array) -> bytes:
 
 def unpack_features(file: IO[bytes]) -> csr_array:
     return csr_array(load_npz(file))
+
+
+def pack_vectors(vectors: NDArray[np.float32]) -> bytes:
+    buffer = io.BytesIO()
+    np.save(buffer, vectors)
+    return buffer.getvalue()
+
+
+def map_vectors(path: Path) -> NDArray[np.float32]:
+    """Open the vectors without reading them, since a topic needs only its own rows."""
+    return np.asarray(np.load(path, mmap_mode="r"))

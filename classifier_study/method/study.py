@@ -3,17 +3,25 @@
 import os
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
+from functools import partial
+from typing import Any
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from scipy.sparse import csr_array
 
 from classifier_study.method import svm
+from classifier_study.method.design.arrangement import arrange
 from classifier_study.method.design.collection import Collection, collect
-from classifier_study.method.design.judgments import Judgment
 from classifier_study.method.design.plan import counted_documents, plan_study
 from classifier_study.method.design.plan_records import Plan
+from classifier_study.method.design.vectors import vector_rows
+from classifier_study.method.experiments.recheck_list import find_doubts
 from classifier_study.method.experiments.topic_run import run_topic
+from classifier_study.method.experiments.variant import choose_learner
 from classifier_study.method.features.tfidf import build_features
 from classifier_study.method.report.building import build_report
+from classifier_study.method.report.documents import Sources
 from classifier_study.method.report.outcome import Outcome
 from classifier_study.method.settings import Settings
 from evalsite.core.reading.options import Progress, no_progress
@@ -24,6 +32,8 @@ def run_study(
     judgments: Iterable[tuple[object, object, object, object]],
     settings: Settings,
     *,
+    vectors: Mapping[str, ArrayLike] | None = None,
+    estimator: Any = None,
     workers: int | None = None,
     progress: Progress = no_progress,
 ) -> Outcome:
@@ -37,20 +47,31 @@ def run_study(
         print(outcome.report.answer, outcome.report.means["cross"]["max_f1"])
         outcome.save("results")
 
+    `vectors` (by document id), an `estimator` with `fit` and `decision_function`, or `settings.classifier` add a
+    variant beside the paper's classifier, as `report.variant`.
+
     Raises `InputError` if the set-up does not fit the data or no topic qualifies. A topic that fails is
     listed in `report.failed`, and the others stand.
     """
     texts = {str(doc_id): text for doc_id, text in documents.items()}
-    collection = collect(texts, (Judgment(*map(str, row)) for row in judgments))
-    return run_plan(collection, texts, plan_study(collection, settings), workers=workers, progress=progress)
+    collection = arrange(collect(texts, judgments), settings)
+    plan = plan_study(collection, settings)
+    rows = None if vectors is None else vector_rows(collection, plan.settings, vectors)
+    return run_plan(
+        collection, texts, plan, vectors=rows, estimator=estimator, workers=workers, progress=progress
+    )
 
 
 def study_features(collection: Collection, texts: Iterable[str], settings: Settings) -> csr_array:
-    """A row for each of the collection's documents, whose texts come in its order."""
-    counted = counted_documents(collection, settings).tolist()
-    return build_features(
-        (text if used else None for text, used in zip(texts, counted, strict=True)), settings.stemmer
-    )
+    """Make a row for each of the collection's documents, whose texts come in its order.
+
+    A document that only one assessor judged has a row, for the list to recheck, but takes no part in IDF.
+    """
+    counted = counted_documents(collection, settings)
+    used = counted.copy()
+    used[collection.judgments[1]] = True
+    wanted = (text if use else "" for text, use in zip(texts, used.tolist(), strict=True))
+    return build_features(wanted, settings.stemmer, counted)
 
 
 def run_plan(
@@ -58,32 +79,39 @@ def run_plan(
     documents: Mapping[str, str],
     plan: Plan,
     *,
+    vectors: NDArray[np.float32] | None = None,
+    estimator: Any = None,
     workers: int | None = None,
     progress: Progress = no_progress,
 ) -> Outcome:
-    """The second half of `run_study`, for a caller who wants to see the plan first."""
+    """Do the second half of `run_study`, for a caller who wants to see the plan first."""
     plan.require_topics()
-    names = [topic.name for topic in plan.kept]
+    names, settings = [topic.name for topic in plan.kept], plan.settings
+    learner = choose_learner(settings, vectors, estimator)
     pool = ThreadPoolExecutor(workers or _cores())
     try:
         compiled = pool.submit(svm.warm_up)
-        features = study_features(collection, map(documents.__getitem__, collection.doc_ids), plan.settings)
+        features = study_features(collection, map(documents.__getitem__, collection.doc_ids), settings)
         compiled.result()
-        runs = {
-            name: pool.submit(run_topic, collection, features, plan.settings, name, topics=len(names))
-            for name in names
-        }
+        doubts = pool.submit(find_doubts, collection, features, settings)
+        run = partial(run_topic, collection, features, settings, topics=len(names), learner=learner)
+        runs = {name: pool.submit(run, name) for name in names}
         for done, _ in enumerate(as_completed(runs.values()), 1):
             progress(done / len(names))
     finally:
         pool.shutdown(cancel_futures=True)
     failed = {
-        name: f"{type(error).__name__}: {error}" for name, run in runs.items() if (error := run.exception())
+        name: f"{type(error).__name__}: {error}" for name, it in runs.items() if (error := it.exception())
     }
-    finished = {name: run.result() for name, run in runs.items() if name not in failed}
+    finished = {name: it.result() for name, it in runs.items() if name not in failed}
     results = [result for result, _ in finished.values()]
-    report = build_report(plan, results, failed)
-    return Outcome(report, results, lambda: ((name, run[1]) for name, run in finished.items()))
+    sources = Sources(
+        rankings=lambda: ((name, rankings) for name, (_, rankings) in finished.items()),
+        collection=lambda: collection,
+        doubts=lambda: None if doubts.exception() else doubts.result(),
+        texts=lambda places, most: [documents[collection.doc_ids[place]][:most] for place in places],
+    )
+    return Outcome(build_report(plan, results, failed, list_made=not doubts.exception()), results, sources)
 
 
 def _cores() -> int:

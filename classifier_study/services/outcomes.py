@@ -1,15 +1,26 @@
-"""Reading a finished study: its tables, figures and disputed documents."""
+"""Reading a finished study: its tables, figures, documents and costs."""
 
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
+
+from classifier_study.method.cost import Prices
+from classifier_study.method.report.documents import Disputes, RecheckList, Sources
 from classifier_study.method.report.outcome import Outcome
-from classifier_study.method.results import Dispute, TopicResult
+from classifier_study.method.results import TopicResult
 from classifier_study.models import Study, TopicRun
 from classifier_study.services import datasets
 
 if TYPE_CHECKING:
+    from classifier_study.method.experiments.doubts import Doubts
     from classifier_study.method.experiments.rankings import Rankings
+
+NAMES_TOPICS = "random-errors"
+"""The one figure that can name topics. A copy with no names is stored under `NAMELESS`."""
+NAMELESS = "random-errors-nameless"
 
 
 def results(study: Study) -> list[TopicResult]:
@@ -17,42 +28,68 @@ def results(study: Study) -> list[TopicResult]:
 
 
 def outcome(study: Study) -> Outcome:
-    def rankings() -> Iterator[tuple[str, "Rankings"]]:
-        for run in study.runs.iterator(chunk_size=10):
-            yield run.result.topic, _rankings(run)
-
-    return Outcome(study.report, results(study), rankings)
+    return Outcome(study.report, results(study), sources(study), prices(study))
 
 
-def figure(study: Study, key: str, format: str) -> bytes:
-    if format == "svg":
-        return bytes(study.figures.get(key=key).svg)
-    return outcome(study).figure(key, format)
+def disputes(study: Study, run: TopicRun) -> Disputes:
+    return Disputes(sources(study), run.result.topic, _rankings(run))
+
+
+def recheck_list(study: Study, topic: str = "") -> RecheckList:
+    return RecheckList(sources(study), topic)
+
+
+def figure(study: Study, key: str, format: str, *, public: bool = False) -> bytes:
+    """Fetch a figure, or draw it if it is not stored. For the public it names no topic."""
+    nameless = public and key == NAMES_TOPICS
+    if format == "svg" and (stored := study.figures.filter(key=NAMELESS if nameless else key).first()):
+        return bytes(stored.svg)
+    whole = outcome(study)
+    return (whole.nameless() if nameless else whole).figure(key, format)
+
+
+def prices(study: Study) -> Prices | None:
+    """Give the kept prices, unless they were copied from a study with other assessors."""
+    kept = msgspec.convert(study.stored_prices, Prices) if study.stored_prices else None
+    return kept if kept and set(kept.label_prices) == set(study.report.assessors) else None
+
+
+def keep_prices(study: Study, given: Prices) -> None:
+    given.check(study.report.assessors)
+    study.stored_prices = msgspec.to_builtins(given)
+    study.save(update_fields=["stored_prices"])
+
+
+def doubts_file(study: Study) -> Path:
+    return study.folder / "recheck.npz"
+
+
+def sources(study: Study) -> Sources:
+    return Sources(
+        rankings=partial(_every_ranking, study),
+        collection=lambda: datasets.load_collection(study.dataset, study.report.settings),
+        doubts=partial(_doubts, study),
+        texts=lambda places, most: datasets.texts(study.dataset, places, most),
+    )
+
+
+def _every_ranking(study: Study) -> Iterator[tuple[str, "Rankings"]]:
+    """Fetch each topic by a query of its own. A pooler such as PgBouncer cannot keep a cursor open between them."""
+    for number in list(study.runs.values_list("number", flat=True)):
+        run = study.runs.get(number=number)
+        yield run.result.topic, _rankings(run)
 
 
 def _rankings(run: TopicRun) -> "Rankings":
     from classifier_study.method import storage
-    from classifier_study.method.experiments import rankings
+    from classifier_study.method.experiments.rankings import Rankings
 
-    return storage.unpack(bytes(run.rankings), rankings.Rankings)
+    return storage.unpack(bytes(run.rankings), Rankings)
 
 
-class Disputes:
-    """A topic's disputed documents, as a list for a paginator: only the slice asked for is fetched."""
+def _doubts(study: Study) -> "Doubts | None":
+    from classifier_study.method import storage
+    from classifier_study.method.experiments.doubts import Doubts
 
-    def __init__(self, run: TopicRun) -> None:
-        from classifier_study.method.experiments.disputes import disputed_columns
-
-        self.run, self.rankings = run, _rankings(run)
-        self.columns = disputed_columns(self.rankings)
-
-    def __len__(self) -> int:
-        return len(self.columns)
-
-    def __getitem__(self, part: slice) -> list[Dispute]:
-        from classifier_study.method.experiments.disputes import describe_disputes
-
-        dataset, columns = self.run.study.dataset, self.columns[part]
-        texts = datasets.texts(dataset, self.rankings.documents[columns].tolist())
-        collection = datasets.load_collection(dataset)
-        return describe_disputes(collection, self.run.result.topic, self.rankings, columns, texts)
+    path = doubts_file(study)
+    return storage.unpack(path.read_bytes(), Doubts) if path.exists() else None

@@ -1,4 +1,6 @@
-"""Running a study: a job builds the features, a job a topic trains, and a last job writes the report."""
+"""Running a study: a job builds the features, a job a topic trains, another lists what to recheck,
+and a last job writes the report.
+"""
 
 from functools import lru_cache
 from pathlib import Path
@@ -9,9 +11,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from classifier_study.method.design.plan_records import Plan
+from classifier_study.method.report.outcome import Outcome
 from classifier_study.method.settings import Settings
 from classifier_study.models import Figure, Study, TopicRun
-from classifier_study.services import datasets, drafts, outcomes
+from classifier_study.services import datasets, drafts, outcomes, vectors
 from classifier_study.services.status import TOPIC_TASK
 from evalsite.core.errors import InputError
 from evalsite.workspace import jobs
@@ -21,7 +24,10 @@ from evalsite.workspace.store import remove_folder, write_file
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
+    from classifier_study.method.design.collection import Collection
+
 FEATURES_TASK = "classifier_study.features"
+RECHECK_TASK = "classifier_study.recheck"
 REPORT_TASK = "classifier_study.report"
 
 
@@ -29,10 +35,10 @@ def start(study: Study) -> None:
     with transaction.atomic():
         fresh = drafts.locked_for_change(study)
         _plan(fresh).require_topics()
-        drafts.discard_run(fresh)
+        _discard(fresh)
         fresh.state, fresh.started_at = Study.State.RUNNING, timezone.now()
         fresh.save(update_fields=["state", "started_at"])
-        jobs.enqueue(fresh, FEATURES_TASK, stage=2)
+        jobs.enqueue(fresh, FEATURES_TASK, stage=jobs.Stage.PREPARE)
         jobs.wake()
     study.refresh_from_db()
 
@@ -45,8 +51,13 @@ def cancel(study: Study) -> None:
         running = Study.objects.filter(pk=study.pk, state=Study.State.RUNNING)
         if not running.update(state=Study.State.CANCELLED):
             raise InputError("The study is not running, so there is nothing to cancel.")
-        drafts.discard_run(study)
+        _discard(study)
     study.refresh_from_db()
+
+
+def _discard(study: Study) -> None:
+    drafts.discard_run(study)
+    outcomes.doubts_file(study).unlink(missing_ok=True)
 
 
 def _plan(study: Study) -> Plan:
@@ -59,9 +70,13 @@ def _features_file(study: Study, token: str) -> Path:
     return study.folder / f"features-{token}" / "features.npz"
 
 
+def _vectors_file(study: Study, token: str) -> Path:
+    return _features_file(study, token).with_name("vectors.npy")
+
+
 @lru_cache(maxsize=1)
 def _features_in(path: Path) -> "csr_array":
-    """Kept between a study's topics. No two builds share a path."""
+    """Load the features once for all of a study's topics. No two builds share a path."""
     from classifier_study.method.storage import unpack_features
 
     with path.open("rb") as file:
@@ -69,12 +84,12 @@ def _features_in(path: Path) -> "csr_array":
 
 
 def run_features(job: Job) -> None:
-    from classifier_study.method.storage import pack_features
+    from classifier_study.method.storage import pack_features, pack_vectors
     from classifier_study.method.study import study_features
 
     study = Study.objects.get(pk=job.work_id)
     plan, token = _plan(study), new_token()
-    collection = datasets.load_collection(study.dataset)
+    collection = datasets.load_collection(study.dataset, plan.settings)
     features = study_features(collection, datasets.all_texts(study.dataset), plan.settings)
     shared = {"features": token, "settings": msgspec.to_builtins(plan.settings)}
     topics = [{"topic": topic.name, "number": number, **shared} for number, topic in enumerate(plan.kept, 1)]
@@ -83,23 +98,42 @@ def run_features(job: Job) -> None:
     topics.sort(key=lambda arguments: -sizes[arguments["topic"]])
     with datasets.provisional(_features_file(study, token).parent):
         write_file(_features_file(study, token), pack_features(features))
+        if (rows := vectors.load_rows(study, plan.settings)) is not None:
+            write_file(_vectors_file(study, token), pack_vectors(rows))
         with jobs.finishing(job):
-            jobs.enqueue(study, TOPIC_TASK, topics, stage=3)
-            jobs.enqueue(study, REPORT_TASK, stage=4)
+            jobs.enqueue(study, RECHECK_TASK, [shared], stage=jobs.Stage.COMPUTE)
+            jobs.enqueue(study, TOPIC_TASK, topics, stage=jobs.Stage.COMPUTE)
+            jobs.enqueue(study, REPORT_TASK, stage=jobs.Stage.REPORT)
+
+
+def _inputs(job: Job) -> tuple[Study, "Collection", "csr_array", Settings]:
+    """Load what a job that trains needs."""
+    lean = Study.objects.select_related("dataset__documents").defer("stored_plan", "dataset__stored_contents")
+    study, settings = lean.get(pk=job.work_id), msgspec.convert(job.arguments["settings"], Settings)
+    features = _features_in(_features_file(study, job.arguments["features"]))
+    return study, datasets.load_collection(study.dataset, settings), features, settings
+
+
+def run_recheck_list(job: Job) -> None:
+    from classifier_study.method.experiments.recheck_list import find_doubts
+    from classifier_study.method.storage import pack
+
+    study, collection, features, settings = _inputs(job)
+    packed = pack(find_doubts(collection, features, settings))
+    with jobs.finishing(job):
+        write_file(outcomes.doubts_file(study), packed)
 
 
 def run_one_topic(job: Job) -> None:
     from classifier_study.method.experiments.topic_run import run_topic
-    from classifier_study.method.storage import pack
+    from classifier_study.method.experiments.variant import choose_learner
+    from classifier_study.method.storage import map_vectors, pack
 
-    lean = Study.objects.select_related("dataset__documents").defer("stored_plan", "dataset__stored_contents")
-    study = lean.get(pk=job.work_id)
+    study, collection, features, settings = _inputs(job)
+    rows = map_vectors(_vectors_file(study, job.arguments["features"])) if study.vectors_id else None
+    topic, learner = job.arguments["topic"], choose_learner(settings, rows)
     result, rankings = run_topic(
-        datasets.load_collection(study.dataset),
-        _features_in(_features_file(study, job.arguments["features"])),
-        msgspec.convert(job.arguments["settings"], Settings),
-        job.arguments["topic"],
-        topics=study.topic_count,
+        collection, features, settings, topic, topics=study.topic_count, learner=learner
     )
     run = TopicRun(
         study=study,
@@ -113,18 +147,25 @@ def run_one_topic(job: Job) -> None:
 
 def run_report(job: Job) -> None:
     from classifier_study.method.report.building import build_report
-    from classifier_study.method.report.outcome import Outcome
 
     study = Study.objects.get(pk=job.work_id)
     plan, results = _plan(study), outcomes.results(study)
     failures = study.jobs.filter(task=TOPIC_TASK, state=Job.State.FAILED)
-    failed = {each.arguments["topic"]: each.error for each in failures}
-    report = build_report(plan, results, {t.name: failed[t.name] for t in plan.kept if t.name in failed})
-    outcome = Outcome(report, results, list)
-    figures = [Figure(study=study, key=key, svg=outcome.figure(key, "svg")) for key in report.figures]
+    errors = {each.arguments["topic"]: each.error for each in failures}
+    failed = {topic.name: errors[topic.name] for topic in plan.kept if topic.name in errors}
+    report = build_report(plan, results, failed, list_made=outcomes.doubts_file(study).exists())
+    figures = _figures(study, Outcome(report, results, outcomes.sources(study)))
     study.state, study.finished_at = Study.State.FINISHED, timezone.now()
     study.stored_report, study.answer = msgspec.to_builtins(report), report.answer
     with jobs.finishing(job):
         Figure.objects.bulk_create(figures)
         study.save(update_fields=["state", "finished_at", "stored_report", "answer"])
-        remove_folder(study.folder)
+        for folder in study.folder.glob("features-*"):
+            remove_folder(folder)
+
+
+def _figures(study: Study, outcome: Outcome) -> list[Figure]:
+    svgs = {key: outcome.figure(key, "svg") for key in outcome.report.figures}
+    if outcomes.NAMES_TOPICS in svgs:
+        svgs[outcomes.NAMELESS] = outcome.nameless().figure(outcomes.NAMES_TOPICS, "svg")
+    return [Figure(study=study, key=key, svg=svg) for key, svg in svgs.items()]

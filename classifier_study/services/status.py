@@ -72,7 +72,7 @@ def status(study: Study) -> Status:
 
 
 def statuses(studies: Sequence[Study]) -> dict[int, Status]:
-    """In one query, however many studies and topics there are."""
+    """Find each study's status in one query, however many studies and topics there are."""
     groups = defaultdict(list)
     rows = Job.objects.filter(work__in=[study.pk for study in studies]).values_list("work", "task", "state")
     for work, *group in rows.annotate(

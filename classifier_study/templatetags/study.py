@@ -1,13 +1,23 @@
 """A study's numbers in templates, worded as in its sentences."""
 
+from typing import Any
+
 from django import template
 
-from classifier_study.method.results import METRICS
+from classifier_study.method.results import METRICS, Contrast
 from evalsite.core import wording
 
 register = template.Library()
-register.filter("p_value", wording.p_value)
 register.filter("share", wording.share)
+
+
+@register.filter
+def p_value(found: Contrast) -> str:
+    return (
+        "–"
+        if found.p is None
+        else wording.p_value(found.p, floor=found.least_p).removeprefix("p ").removeprefix("= ")
+    )
 
 
 @register.filter
@@ -17,9 +27,14 @@ def metric_name(metric: str) -> str:
 
 @register.filter
 def score(value: float | None) -> str:
-    return "–" if value is None else f"{value:.3f}".replace("-", "−")
+    return wording.number(value, 3)
 
 
 @register.filter
 def signed(value: float) -> str:
-    return f"{value:+.3f}".replace("-", "−")
+    return wording.number(value, 3, signed=True)
+
+
+@register.filter
+def figure(figures: dict[str, Any], key: str) -> Any:
+    return figures.get(key)

@@ -2,6 +2,7 @@
 
 from django.http import Http404, StreamingHttpResponse
 
+from classifier_study.method.report.passages import WRITERS
 from classifier_study.method.results import FIGURE_FORMATS, TABLES
 from classifier_study.models import Study
 from classifier_study.services import outcomes
@@ -16,10 +17,12 @@ def skipped(study: Study, role: str) -> StreamingHttpResponse:
     return table_attachment(uploads.skipped_rows(study.dataset.uploads[role]), role, "csv")
 
 
-def figure(study: Study, key: str, format: str) -> StreamingHttpResponse:
+def figure(study: Study, key: str, format: str, *, public: bool = False) -> StreamingHttpResponse:
     if key not in study.report.figures or format not in FIGURE_FORMATS:
         raise Http404
-    response = attachment([outcomes.figure(study, key, format)], study.report.figures[key], format)
+    response = attachment(
+        [outcomes.figure(study, key, format, public=public)], study.report.figures[key], format
+    )
     # Firefox holds an SVG image to its own response's policy, and matplotlib styles its shapes inline.
     response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
     return response
@@ -29,6 +32,12 @@ def table(study: Study, name: str, format: str) -> StreamingHttpResponse:
     if name not in TABLES:
         raise Http404
     return table_attachment(outcomes.outcome(study).table(name), study.name, format)
+
+
+def passage(study: Study, name: str, extension: str) -> StreamingHttpResponse:
+    if (file := f"{name}.{extension}") not in WRITERS:
+        raise Http404
+    return attachment([WRITERS[file](study.report).encode()], f"{study.name} {name}", extension)
 
 
 def summary(study: Study) -> StreamingHttpResponse:

@@ -8,9 +8,9 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
-from classifier_study.forms import CostForm
-from classifier_study.method.cost import ASSUMPTION
-from classifier_study.method.results import CONDITIONS, FIGURE_FORMATS, TABLES
+from classifier_study.method.report import passages
+from classifier_study.method.report.documents import about_the_list
+from classifier_study.method.results import CONDITIONS, FIGURE_FORMATS, FIGURES, TABLES, Report, Scores
 from classifier_study.method.settings import describe_settings
 from classifier_study.models import Study
 from classifier_study.services import outcomes
@@ -18,20 +18,21 @@ from classifier_study.services.status import status
 from classifier_study.views import downloads
 from evalsite.core.writing.tables import CONTENT_TYPES
 from evalsite.workspace import access, jobs
-from evalsite.workspace.forms import errors_on
 
 TOPICS_A_PAGE = 100
-DISPUTES_A_PAGE = 20
+DOCUMENTS_A_PAGE = 20
 
 
-def _finished(request: HttpRequest, pk: int | None, token: str | None = None) -> Study:
+def finished(request: HttpRequest, pk: int | None, token: str | None = None) -> Study:
+    """Find a finished study that the request may read."""
     study = access.readable(request, Study, pk, token)
     if study.state != Study.State.FINISHED:
         raise Http404
     return study
 
 
-def _page(request: HttpRequest, study: Study, name: str, **context: Any) -> HttpResponse:
+def tab(request: HttpRequest, study: Study, name: str, **context: Any) -> HttpResponse:
+    """Render one of the study's pages."""
     context = {"study": study, "status": status(study), "tab": name, **context}
     return render(request, f"classifier_study/{name}.html", context)
 
@@ -41,30 +42,49 @@ def detail(request: HttpRequest, pk: int | None = None, token: str | None = None
     if study.state != Study.State.FINISHED:
         if not token and study.is_managed_by(request.user) and status(study).editable:
             return redirect("classifier_study:setup", pk)
-        return _page(request, study, "progress", public=bool(token), worker_running=jobs.worker_running())
+        return tab(request, study, "progress", public=bool(token), worker_running=jobs.worker_running())
     report = study.report
-    route = "classifier_study:public-figure" if token else "classifier_study:figure"
-    figures = {
-        key: {format: reverse(route, args=[token or pk, key, format]) for format in FIGURE_FORMATS}
-        for key in report.figures
-    }
-    return _page(
+    return tab(
         request,
         study,
         "report",
         public=bool(token),
         report=report,
-        experiments=[(experiment, figures.get(experiment.key)) for experiment in report.experiments],
-        curve_figure=figures["learning-curve"],
-        means=[
-            (name, report.condition_topics[key], report.means[key])
-            for key, name in CONDITIONS.items()
-            if key in report.means
-        ],
+        # The note on failed topics comes first, and version 0.1 named them in it.
+        notes=report.notes[1:] if report.failed else report.notes,
+        figures=_figures(
+            report, "classifier_study:public-figure" if token else "classifier_study:figure", token or pk
+        ),
+        means=_means(report),
+        methods=passages.methods(report),
         settings=describe_settings(report.settings, report.labels, names=not token),
-        tables=TABLES,
+        tables={name: text for name, text in TABLES.items() if name != "costs" or outcomes.prices(study)},
         table_formats=list(CONTENT_TYPES),
     )
+
+
+def _figures(report: Report, route: str, study: int | str | None) -> dict[str, dict[str, Any]]:
+    """Give each of the report's figures its number, and its address in each format."""
+    return {
+        key: {
+            "key": key,
+            "number": number,
+            "urls": {it: reverse(route, args=[study, key, it]) for it in FIGURE_FORMATS},
+        }
+        for number, key in enumerate(FIGURES, 1)
+        if key in report.figures
+    }
+
+
+def _means(report: Report) -> list[tuple[str, int, Scores]]:
+    """List each condition's name, number of topics and scores, with the variant's under the paper's."""
+    rows = []
+    for key, name in CONDITIONS.items():
+        if key in report.means:
+            rows.append((name, report.condition_topics[key], report.means[key]))
+        if report.variant and key in report.variant.means:
+            rows.append((f"{name}, {report.variant.name}", report.topics, report.variant.means[key]))
+    return rows
 
 
 @login_not_required
@@ -73,44 +93,47 @@ def public(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def topics(request: HttpRequest, pk: int) -> HttpResponse:
-    study = _finished(request, pk)
+    study = finished(request, pk)
     page = Paginator(study.runs.defer("rankings"), TOPICS_A_PAGE).get_page(request.GET.get("page"))
-    return _page(request, study, "topics", page=page)
+    return tab(request, study, "topics", page=page)
 
 
 def topic(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    study = _finished(request, pk)
+    study = finished(request, pk)
     run = get_object_or_404(study.runs, number=number)
-    disputes: Any = outcomes.Disputes(run)
-    page = Paginator(disputes, DISPUTES_A_PAGE).get_page(request.GET.get("page"))
-    return _page(request, study, "topic", result=run.result, page=page, tab="topics")
+    disputes: Any = outcomes.disputes(study, run)
+    page = Paginator(disputes, DOCUMENTS_A_PAGE).get_page(request.GET.get("page"))
+    return tab(request, study, "topic", result=run.result, page=page, tab="topics")
 
 
-def cost(request: HttpRequest, pk: int) -> HttpResponse:
-    study = _finished(request, pk)
-    form, costs = CostForm(request.GET or None, study.report), None
-    if form.is_valid():
-        with errors_on(form):
-            costs = form.costs()
-    return _page(request, study, "cost", form=form, costs=costs, assumption=ASSUMPTION)
+def recheck(request: HttpRequest, pk: int) -> HttpResponse:
+    study, topic = finished(request, pk), request.GET.get("topic", "")
+    labels: Any = outcomes.recheck_list(study, topic)
+    page = Paginator(labels, DOCUMENTS_A_PAGE).get_page(request.GET.get("page"))
+    about = about_the_list(study.report, labels)
+    return tab(request, study, "recheck", page=page, topics=labels.topics, topic=topic, about=about)
 
 
 def figure(request: HttpRequest, pk: int, key: str, format: str) -> StreamingHttpResponse:
-    return downloads.figure(_finished(request, pk), key, format)
+    return downloads.figure(finished(request, pk), key, format)
 
 
 @login_not_required
 def public_figure(request: HttpRequest, token: str, key: str, format: str) -> StreamingHttpResponse:
-    return downloads.figure(_finished(request, None, token), key, format)
+    return downloads.figure(finished(request, None, token), key, format, public=True)
 
 
 def table(request: HttpRequest, pk: int, name: str, format: str) -> StreamingHttpResponse:
-    return downloads.table(_finished(request, pk), name, format)
+    return downloads.table(finished(request, pk), name, format)
+
+
+def passage(request: HttpRequest, pk: int, name: str, extension: str) -> StreamingHttpResponse:
+    return downloads.passage(finished(request, pk), name, extension)
 
 
 def summary(request: HttpRequest, pk: int) -> StreamingHttpResponse:
-    return downloads.summary(_finished(request, pk))
+    return downloads.summary(finished(request, pk))
 
 
 def archive(request: HttpRequest, pk: int) -> StreamingHttpResponse:
-    return downloads.archive(_finished(request, pk))
+    return downloads.archive(finished(request, pk))

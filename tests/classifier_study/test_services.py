@@ -30,9 +30,9 @@ def stored_files(settings, tmp_path):
 def around_topics(monkeypatch, before):
     run_topic = topic_run.run_topic
 
-    def run(collection, features, settings, name, topics):
+    def run(collection, features, settings, name, **options):
         before(name)
-        return run_topic(collection, features, settings, name, topics=topics)
+        return run_topic(collection, features, settings, name, **options)
 
     monkeypatch.setattr(topic_run, "run_topic", run)
 
@@ -44,7 +44,7 @@ def test_the_jobs_give_the_plain_functions_result_and_build_features_once(resear
     found = outcomes.outcome(study)
     assert (found.report, found.results, len(builds)) == (expected.report, expected.results, 1)
     assert list(found.table("margins").rows) == list(expected.table("margins").rows)
-    assert not study.folder.exists()
+    assert [path.name for path in study.folder.iterdir()] == ["recheck.npz"]
     assert overview.overviews([study.pk])[study.pk].headline == expected.report.answer
 
 
@@ -164,7 +164,8 @@ def test_large_files_are_left_to_the_worker(researcher, monkeypatch):
 def test_disputes_are_exactly_the_documents_on_which_a_stand_in_differs(researcher):
     documents, judgments = office_mail("audit")
     given = {(each.doc_id, each.assessor): each.label for each in judgments}
-    disputes = outcomes.Disputes(finished(researcher).runs.get(number=1))[:]
+    study = finished(researcher)
+    disputes = outcomes.disputes(study, study.runs.get(number=1))[:]
     assert {each.doc_id for each in disputes} == {
         doc_id for (doc_id, _), label in given.items() if label != given[doc_id, "senior"]
     }
@@ -180,4 +181,4 @@ def test_the_demo_is_marked_as_made_up_and_supports_every_experiment(researcher)
     jobs.drain()
     study = Study.objects.get()
     assert study.name.endswith("(made up)")
-    assert (study.report.topics, len(study.report.figures), study.report.notes) == (6, 7, [])
+    assert (study.report.topics, len(study.report.figures), study.report.notes) == (6, 8, [])

@@ -2,16 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 from classifier_study.method import svm
+from classifier_study.method.classifiers import estimators
 from classifier_study.method.classifiers.calibration import calibrate, decide
 from classifier_study.method.classifiers.folds import deal_inner, hold_out
 from classifier_study.method.classifiers.metrics import Floats, cutoffs, max_f1
+from classifier_study.method.features.matrix import Features
 from classifier_study.method.settings import Settings
 
 # Problems times documents. Each call to the solver has a fixed cost, and this bounds its memory.
@@ -39,26 +40,35 @@ def _own_fold(values: NDArray[Float], dealt: NDArray[np.int8], folds: int) -> ND
 class CrossValidation:
     """A panel's documents and folds. Labels are rows of +1, -1, or 0 for a document not to train on."""
 
-    features: csr_array
+    features: Features
     dealt: NDArray[np.int8]
     settings: Settings
+    estimator: Any = None
+    """One in scikit-learn's style, to use in place of the paper's SVM."""
 
     def solve(self, problems: NDArray[np.int8]) -> NDArray[np.float32]:
+        """Train on each row of labels, and give every document's margin."""
+        if self.estimator is not None:
+            return estimators.margins(self.estimator, self.features, problems)
         return svm.margins(self.features, problems, c=self.settings.c)
 
-    def max_f1(self, labels: NDArray[np.int8], truth: NDArray[np.bool_]) -> Floats:
-        """For each row of labels, how well its held-out margins rank."""
-        folds = self.settings.folds
-        scores = np.empty(len(labels))
+    def margins(self, labels: NDArray[np.int8]) -> NDArray[np.float32]:
+        """Give, for each row of labels, the held-out margins that together form one ranking."""
+        folds, margins = self.settings.folds, np.empty(labels.shape, np.float32)
         for group in _groups(labels, folds):
-            margins = _own_fold(self.solve(hold_out(labels[group], self.dealt, folds)), self.dealt, folds)
-            scores[group] = max_f1(cutoffs(margins, truth))
-        return scores
+            solved = self.solve(hold_out(labels[group], self.dealt, folds))
+            margins[group] = _own_fold(solved, self.dealt, folds)
+        return margins
+
+    def max_f1(self, labels: NDArray[np.int8], truth: NDArray[np.bool_]) -> Floats:
+        """Measure, for each row of labels, how well its held-out margins rank."""
+        groups = _groups(labels, self.settings.folds)
+        return np.concatenate([max_f1(cutoffs(self.margins(labels[group]), truth)) for group in groups])
 
     def classify(
         self, labels: NDArray[np.int8], shuffle: NDArray[np.int64]
     ) -> tuple[NDArray[np.float32], NDArray[np.bool_]]:
-        """For each row of labels, the held-out margins that together form one ranking, and yes or no for each.
+        """Give, for each row of labels, the held-out margins and a yes or no for each document.
 
         Each fold is calibrated on an inner split of its training part.
         """

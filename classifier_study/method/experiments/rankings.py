@@ -23,7 +23,7 @@ class Rankings:
     margins: NDArray[np.float32]
 
     def by_assessor(self) -> tuple[list[str], NDArray[np.int8], NDArray[np.float32]]:
-        """One row an assessor, the authority first. Of the authority's pairwise margins, the first counts."""
+        """Give one row an assessor, the authority first. Of the authority's pairwise margins, the first counts."""
         names = [name for name in dict.fromkeys(self.assessors) if name]
         labels = np.zeros((len(names), len(self.documents)), np.int8)
         margins = np.zeros(labels.shape, np.float32)

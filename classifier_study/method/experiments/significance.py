@@ -16,10 +16,15 @@ class Evidence(NamedTuple):
     """95%, for the mean difference."""
     p: float | None
     test: str
+    least_p: float = 0
+    """The least p that the test could give."""
 
 
 def paired_t_test(differences: ArrayLike) -> Evidence:
-    """Two-tailed. Undefined for one topic, or for the same difference other than zero in every topic."""
+    """Test the mean difference, two-tailed.
+
+    Undefined for one topic, or for the same difference other than zero in every topic.
+    """
     values = np.asarray(differences, dtype=float)
     if len(values) < 2:
         return Evidence(None, None, "none: one topic")
@@ -32,20 +37,25 @@ def paired_t_test(differences: ArrayLike) -> Evidence:
 
 
 def tail_p(differences: NDArray[np.float64]) -> float:
-    """Twice the share of samples on the rarer side of zero. One is added, so it is never 0."""
+    """Give twice the share of samples on the rarer side of zero. One is added, so it is never 0."""
     rarer = min(int((differences <= 0).sum()), int((differences >= 0).sum()))
     return min(1, 2 * (rarer + 1) / (len(differences) + 1))
 
 
+def least_tail_p(samples: int) -> float:
+    """Give what `tail_p` does when every sample is on one side of zero."""
+    return 2 / (samples + 1)
+
+
 def bootstrap_weights(documents: int, random: np.random.Generator) -> Iterator[NDArray[np.float64]]:
-    """Blocks of samples by documents: how often each document is drawn."""
+    """Yield how often each document is drawn, in blocks of samples by documents."""
     for _ in range(BOOTSTRAP_SAMPLES // _SAMPLES_AT_ONCE):
         draws = random.integers(documents, size=(_SAMPLES_AT_ONCE, documents))
         yield np.array([np.bincount(sample, minlength=documents) for sample in draws], dtype=float)
 
 
 def paired_bootstrap(differences: ArrayLike) -> Evidence:
-    """The percentile interval of a difference that was measured on each sample."""
+    """Give the percentile interval of a difference that was measured on each sample."""
     values = np.asarray(differences, dtype=float)
     low, high = np.quantile(values, [0.025, 0.975]).tolist()
-    return Evidence((low, high), tail_p(values), "paired bootstrap over documents")
+    return Evidence((low, high), tail_p(values), "paired bootstrap over documents", least_tail_p(len(values)))

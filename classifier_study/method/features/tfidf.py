@@ -10,12 +10,12 @@ from itertools import count
 
 import numpy as np
 import Stemmer
+from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from classifier_study.method.features import lovins
+from classifier_study.method.features import lovins, stop_words
 from evalsite.core.errors import InputError
 
-_ENGLISH = ("lovins", "english", "porter")
 # Thai, Lao, Myanmar, Khmer, kana and Han: scripts that put no space between words.
 _UNSPACED = re.compile("([\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]+)")
 _ASCII_WORD = re.compile(r"\w\w+", re.ASCII)
@@ -28,13 +28,6 @@ def _word_pattern() -> re.Pattern[str]:
     return re.compile(rf"[\w{marks}]{{2,}}")
 
 
-@cache
-def english_stop_words() -> frozenset[str]:
-    from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-    return frozenset(ENGLISH_STOP_WORDS)
-
-
 def words(text: str) -> list[str]:
     """Runs of two or more letters or digits, with case folded."""
     if text.isascii():
@@ -44,7 +37,7 @@ def words(text: str) -> list[str]:
 
 def analyser(stemmer: str) -> Callable[[str], list[str]]:
     """A word's terms: none for a stop word, pairs of characters in an unspaced script, or else its stem."""
-    stop_words = english_stop_words() if stemmer in _ENGLISH else frozenset()
+    stopped = stop_words.ENGLISH if stemmer in stop_words.STEMMERS else frozenset()
     stems: dict[str, Callable[[str], str]] = {"lovins": lovins.stem, "none": str}
     stem = stems.get(stemmer) or Stemmer.Stemmer(stemmer).stemWord
 
@@ -53,7 +46,7 @@ def analyser(stemmer: str) -> Callable[[str], list[str]]:
         for position, part in enumerate(_UNSPACED.split(word)):
             if position % 2:
                 found += [part[start : start + 2] for start in range(max(len(part) - 1, 1))]
-            elif part and part not in stop_words:
+            elif part and part not in stopped:
                 found.append(stem(part))
         return found
 
@@ -73,26 +66,20 @@ def _count(rows: Iterable[list[str]]) -> tuple[csr_array, list[str]]:
     return csr_array(parts, shape=(len(ends) - 1, len(column))), list(column)
 
 
-def build_features(texts: Iterable[str | None], stemmer: str) -> csr_array:
-    """One row for each text. None stands for a document that is not in use: an empty row, unseen by IDF.
+def build_features(texts: Iterable[str], stemmer: str, counted: NDArray[np.bool_] | None = None) -> csr_array:
+    """Make a row for each text. IDF sees only the documents that are `counted`, by default all.
 
     A term weighs its count times `1 + ln((1 + documents) / (1 + documents with the term))`.
     """
-    documents = 0
-
-    def split(text: str | None) -> list[str]:
-        nonlocal documents
-        documents += text is not None
-        return words(text or "")
-
-    word_counts, vocabulary = _count(map(split, texts))
+    word_counts, vocabulary = _count(map(words, texts))
     # Each distinct word is stemmed once; the product then sums the words that share a stem.
     word_terms, terms = _count(map(analyser(stemmer), vocabulary))
-    if not terms:
-        raise InputError("The judged documents hold no words to learn from. Check the column read as text.")
     matrix = csr_array(word_counts @ word_terms)
     matrix.sort_indices()
-    idf = 1 + np.log((1 + documents) / (1 + np.bincount(matrix.indices)))
+    seen = matrix if counted is None else matrix[counted]
+    if not seen.nnz:
+        raise InputError("The judged documents hold no words to learn from. Check the column read as text.")
+    idf = 1 + np.log((1 + seen.shape[0]) / (1 + np.bincount(seen.indices, minlength=len(terms))))
     weights = matrix.data * idf[matrix.indices]
     row = np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
     matrix.data = (weights / np.sqrt(np.bincount(row, weights**2))[row]).astype(np.float32)

@@ -1,6 +1,6 @@
-"""The paper's six figures, and the learning curve."""
+"""The paper's six figures, the learning curves, and rechecking."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
@@ -10,7 +10,7 @@ from matplotlib.ticker import NullLocator, PercentFormatter
 
 from classifier_study.method.results import METRICS, Report, TopicResult
 from evalsite.core.wording import share
-from evalsite.core.writing.figures import ACCENT, CONTRAST, FAINT, MUTED, new_figure, shorten
+from evalsite.core.writing.figures import ACCENT, CONTRAST, FAINT, MUTED, new_figure, render, shorten
 
 _TRAINED_ON = {
     "self": "the authority",
@@ -23,14 +23,21 @@ _TRAINED_ON = {
 _MOST_NAMED_TOPICS = 12
 
 
+def _limits(scores: Sequence[float]) -> tuple[float, float]:
+    """Give an axis that fits the scores with some room, within 0 and 1."""
+    room = max(0.08 * (max(scores) - min(scores)), 0.02)
+    return max(min(scores) - room, 0), min(max(scores) + room, 1)
+
+
 def _scatter(x: str, y: str, metric: str, axes: Axes, report: Report, results: list[TopicResult]) -> None:
-    """A point for each topic and stand-in, or for each topic in section 4.2."""
+    """Draw a point for each topic and stand-in, or for each topic in section 4.2."""
     if x == "self":
         points = [(pair.authority_scores[metric], pair.scores[metric]) for r in results for pair in r.pairs]
     else:
         points = [(r.conditions[x][metric], r.conditions[y][metric]) for r in results if x in r.conditions]
     xs, ys = np.array(points).T
-    top = min(1.0, 1.1 * max(xs.max(), ys.max())) if metric == "depth" else 1.0
+    bottom, top = _limits([*xs, *ys])
+    bottom = 0 if metric == "depth" else bottom
     axes.plot([0, top], [0, top], color=MUTED, linewidth=0.9, label="Equal")
     name = METRICS[metric]
     if metric == "depth":
@@ -45,7 +52,7 @@ def _scatter(x: str, y: str, metric: str, axes: Axes, report: Report, results: l
         )
     size, alpha = (4.5, 0.55) if len(xs) > 30 else (6.5, 0.8)
     axes.plot(xs, ys, "o", color=ACCENT, markersize=size, alpha=alpha, markeredgewidth=0, clip_on=False)
-    axes.set(xlim=(0, top), ylim=(0, top))
+    axes.set(xlim=(bottom, top), ylim=(bottom, top))
     axes.set(xlabel=f"{name}, trained on {_TRAINED_ON[x]}", ylabel=f"{name}, trained on {_TRAINED_ON[y]}")
 
 
@@ -61,10 +68,11 @@ def _random_errors(axes: Axes, report: Report, results: list[TopicResult]) -> No
     axes.set(xlim=(0.3, len(topics) + 0.7), ylabel="Max F1")
     axes.set_ylim(min(low.min(), actual.min()) - 0.03, max(high.max(), actual.max()) + 0.03)
     axes.locator_params(axis="y", steps=[1, 2, 5, 10])
-    if len(topics) <= _MOST_NAMED_TOPICS:
+    if len(topics) <= _MOST_NAMED_TOPICS and all(name for _, name in topics):
         names = [shorten(name, 13) for _, name in topics]
         axes.set_xticks(places, names, rotation=25, ha="right", rotation_mode="anchor", fontsize=7.5)
     else:
+        axes.locator_params(axis="x", integer=True, min_n_ticks=1)
         axes.set_xlabel("Topics, in order of the simulations' mean")
 
 
@@ -72,9 +80,25 @@ def _learning_curve(axes: Axes, report: Report, results: list[TopicResult]) -> N
     curve = report.curve
     axes.plot(curve.labels, curve.authority, "o-", color=ACCENT, markersize=5, label="The authority's labels")
     axes.plot(curve.labels, curve.stand_in, "s--", color=CONTRAST, markersize=5, label="A stand-in's labels")
-    axes.set(xscale="log", ylim=(0, 1), xlabel="Training labels a topic", ylabel="Max F1")
+    axes.set_ylim(_limits([*curve.authority, *curve.stand_in]))
+    axes.set(xscale="log", xlabel="Training labels a topic", ylabel="Max F1")
     axes.set_xticks(curve.labels, [f"{labels:,.0f}" for labels in curve.labels])
     axes.xaxis.set_minor_locator(NullLocator())
+    axes.grid(axis="y", color=FAINT)
+
+
+def _recheck(axes: Axes, report: Report, results: list[TopicResult]) -> None:
+    assert report.recheck is not None
+    own, cross = (report.means[condition]["max_f1"] for condition in ("self", "cross"))
+    shares, doubt, random = [0, *report.recheck.shares], report.recheck.doubt, report.recheck.random
+    axes.plot(shares, [cross, *doubt], "o-", color=ACCENT, markersize=5, label="Most doubted")
+    axes.plot(shares, [cross, *random], "s--", color=CONTRAST, markersize=5, label="At random")
+    axes.axhline(own, color=MUTED, linewidth=0.9, label="The authority")
+    axes.set(xlabel="A stand-in's labels rechecked by the authority", ylabel="Max F1")
+    axes.set_xticks(shares, [share(each) for each in shares])
+    axes.margins(y=0.1)
+    axes.locator_params(axis="y", steps=[1, 2, 5, 10])
+    axes.ticklabel_format(axis="y", useOffset=False)
     axes.grid(axis="y", color=FAINT)
 
 
@@ -86,12 +110,19 @@ _DRAWINGS: dict[str, Callable[[Axes, Report, list[TopicResult]], None]] = {
     "random-errors": _random_errors,
     "effort": partial(_scatter, "self", "cross", "depth"),
     "learning-curve": _learning_curve,
+    "recheck": _recheck,
 }
 
 
 def draw(key: str, report: Report, results: list[TopicResult]) -> Figure:
-    """One of `report.figures`, by its key."""
+    """Draw one of `report.figures`, by its key."""
     with new_figure(4.6, 4.6, margins=(0.72, 0.62, 0.22, 0.36)) as (figure, axes):
         _DRAWINGS[key](axes, report, results)
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1.015), ncols=3, borderaxespad=0, columnspacing=1.2)
     return figure
+
+
+def pictures(key: str, report: Report, results: list[TopicResult], formats: Sequence[str]) -> list[bytes]:
+    """Draw a figure once, and write it in each of the formats."""
+    figure = draw(key, report, results)
+    return [render(figure, format) for format in formats]

@@ -1,70 +1,83 @@
 """A finished study, and the files that it gives."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
-from classifier_study.method.report import tables
+from classifier_study.method.cost import Prices, compare_costs
+from classifier_study.method.report import documents, passages, tables
 from classifier_study.method.results import FIGURE_FORMATS, FIGURES, TABLES, Report, TopicResult
 from evalsite.core.writing.tables import Table, write_table
-
-if TYPE_CHECKING:
-    from classifier_study.method.experiments.rankings import Rankings
 
 
 @dataclass(frozen=True)
 class Outcome:
     report: Report
     results: list[TopicResult]
-    rankings: Callable[[], Iterable[tuple[str, "Rankings"]]]
-    """Gives each topic's name and margins in turn."""
+    sources: documents.Sources
+    prices: Prices | None = None
+
+    def with_prices(self, prices: Prices) -> "Outcome":
+        """Give the same outcome with a table of costs among its files."""
+        prices.check(self.report.assessors)
+        return replace(self, prices=prices)
+
+    def nameless(self) -> "Outcome":
+        """Drop the topics' names, for a public figure. A name can come from a label's cell or a file's name."""
+        return replace(self, results=[replace(each, topic="") for each in self.results])
 
     def table(self, name: str) -> Table:
-        """One of `TABLES`."""
+        """Make one of `TABLES`. That of costs is empty until there are prices."""
         every = (
             tables.experiments_table(self.report),
             tables.topics_table(self.results),
             tables.assessors_table(self.results),
             tables.curves_table(self.results),
+            tables.recheck_curves_table(self.results),
+            tables.costs_table(compare_costs(self.report, **vars(self.prices)) if self.prices else []),
             tables.excluded_table(self.report),
-            tables.margins_table(self.rankings()),
+            documents.recheck_table(self.sources),
+            documents.disputes_table(self.sources),
+            documents.margins_table(self.sources),
         )
         return {table.name: table for table in every}[name]
 
+    def passage(self, name: str) -> str:
+        """Write "methods.txt" or "table.tex"."""
+        return passages.WRITERS[name](self.report)
+
     def figure(self, key: str, format: str) -> bytes:
-        """One of `report.figures`, as svg, pdf or png."""
-        return self._renderer(key)(format)
+        """Draw one of `report.figures`, as svg, pdf or png."""
+        from classifier_study.method.report.figures import pictures
 
-    def _renderer(self, key: str) -> Callable[[str], bytes]:
-        from classifier_study.method.report.figures import draw
-        from evalsite.core.writing.figures import render
-
-        return partial(render, draw(key, self.report, self.results))
+        return pictures(key, self.report, self.results, [format])[0]
 
     def summary(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self.report)) + b"\n"
 
     def files(self) -> Iterator[tuple[str, Iterable[bytes]]]:
-        """The name and content of every file, each made when its turn comes."""
+        """Yield the name and content of every file, each made when its turn comes."""
+        from classifier_study.method.report.figures import pictures
+
         yield "summary.json", [self.summary()]
+        for name in passages.WRITERS:
+            yield name, [self.passage(name).encode()]
         for name in TABLES:
-            yield f"{name}.csv", write_table(self.table(name), "csv")
+            if self.prices or name != "costs":
+                yield f"{name}.csv", write_table(self.table(name), "csv")
         for key, name in self.report.figures.items():
-            render = self._renderer(key)
-            for format in FIGURE_FORMATS:
-                yield f"{name}.{format}", [render(format)]
+            drawn = pictures(key, self.report, self.results, FIGURE_FORMATS)
+            for format, picture in zip(FIGURE_FORMATS, drawn, strict=True):
+                yield f"{name}.{format}", [picture]
 
     def save(self, folder: str | Path) -> None:
-        """Write every file. An earlier study's figures in the folder go, lest they pass for this one's."""
+        """Write every file. An earlier study's figures and costs in the folder go, lest they pass for this one's."""
         folder = Path(folder)
         folder.mkdir(parents=True, exist_ok=True)
-        for name in FIGURES.values():
-            for format in FIGURE_FORMATS:
-                (folder / f"{name}.{format}").unlink(missing_ok=True)
+        for name in ("costs.csv", *(f"{name}.{it}" for name in FIGURES.values() for it in FIGURE_FORMATS)):
+            (folder / name).unlink(missing_ok=True)
         for name, blocks in self.files():
             with (folder / name).open("wb") as file:
                 file.writelines(blocks)

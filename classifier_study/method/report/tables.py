@@ -1,36 +1,32 @@
 """A study's results as tables to download."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from itertools import product
+from typing import Any
 
-from classifier_study.method.results import CONDITIONS, METRICS, Report, TopicResult
+from classifier_study.method.cost import Cost, RecheckCost
+from classifier_study.method.results import CONDITIONS, METRICS, RECHECK_SHARES, Report, TopicResult
 from evalsite.core.writing.tables import Table
 
-if TYPE_CHECKING:
-    from classifier_study.method.experiments.rankings import Rankings
 
-
-def topics_table(results: Iterable[TopicResult]) -> Table:
-    """A row a topic. Stand-ins are averaged, so these are the values that the t tests compare."""
-    scores = [(condition, metric) for condition in CONDITIONS for metric in METRICS]
+def topics_table(results: list[TopicResult]) -> Table:
+    """Give a row a topic. Stand-ins are averaged, so these are the values that the t tests compare."""
+    scores = list(product(CONDITIONS, METRICS))
+    varied = list(product(("self", "cross"), METRICS)) if any(each.variant for each in results) else []
     simulated = ("stand_in", "actual", "mean", "median", "low", "high")
     columns = [
         *("topic", "stand_ins", "documents", "relevant", "all_relevant_f1", "stability"),
         *(f"{condition}_{metric}" for condition, metric in scores),
         *(f"simulated_{name}" for name in simulated),
+        *(f"variant_{condition}_{metric}" for condition, metric in varied),
     ]
     rows: Iterator[Sequence[Any]] = (
         [
-            *(
-                each.topic,
-                len(each.pairs),
-                each.documents,
-                each.relevant,
-                each.all_relevant_f1,
-                each.stability,
-            ),
+            *(each.topic, len(each.pairs), each.documents, each.relevant),
+            *(each.all_relevant_f1, each.stability),
             *(each.conditions.get(condition, {}).get(metric) for condition, metric in scores),
             *(getattr(each.simulated, name, None) for name in simulated),
+            *(each.variant and each.variant.conditions[condition][metric] for condition, metric in varied),
         ]
         for each in results
     )
@@ -38,7 +34,7 @@ def topics_table(results: Iterable[TopicResult]) -> Table:
 
 
 def assessors_table(results: Iterable[TopicResult]) -> Table:
-    """A row for each topic and stand-in: the points of figures 1, 2 and 6."""
+    """Give a row for each topic and stand-in: the points of figures 1, 2 and 6."""
     columns = [
         *("topic", "assessor", "documents", "relevant", "authority_relevant", "both_relevant", "prevalence"),
         *("authority_prevalence", "agreement_f1", "overlap", "kappa"),
@@ -67,8 +63,7 @@ def experiments_table(report: Report) -> Table:
             *(each.title, each.section, found.metric, found.first_name, found.second_name, found.first),
             *(found.second, found.difference, *(found.interval or (None, None)), found.p, found.test),
         ]
-        for each in report.experiments
-        for found in each.contrasts
+        for each, found in report.contrasts
     )
     return Table("experiments", columns, rows)
 
@@ -89,14 +84,35 @@ def excluded_table(report: Report) -> Table:
     return Table("excluded", ["topic", "outcome", "reason"], rows)
 
 
-def margins_table(rankings: Iterable[tuple[str, "Rankings"]]) -> Table:
-    """Every held-out margin. With the authority's labels, it reproduces max F1, AUC and depth."""
+def recheck_curves_table(results: Iterable[TopicResult]) -> Table:
+    rows: Iterator[Sequence[Any]] = (
+        [each.topic, pair.stand_in, *point]
+        for each in results
+        for pair in each.pairs
+        if (it := pair.rechecked)
+        for point in zip(RECHECK_SHARES, it.doubt, it.random, it.depth, strict=True)
+    )
+    columns = ["topic", "assessor", "share", "doubt_max_f1", "random_max_f1", "doubt_depth"]
+    return Table("recheck-curves", columns, rows)
 
-    def rows() -> Iterator[Sequence[Any]]:
-        for topic, each in rankings:
-            for training, folds, margins in zip(each.trainings, each.folds, each.margins, strict=True):
-                for doc_id, fold, margin in zip(each.doc_ids, folds.tolist(), margins.tolist(), strict=True):
-                    if fold:
-                        yield topic, training, doc_id, fold, margin
 
-    return Table("margins", ["topic", "training", "doc_id", "fold", "margin"], rows())
+def costs_table(costs: Iterable[Cost]) -> Table:
+    """Give a row for each stand-in with nothing rechecked, and one for each share."""
+    rows: Iterator[Sequence[Any]] = (
+        [
+            *(cost.stand_in, cost.labels, share, way.labelling, way.review, way.total),
+            *(cost.authority_labelling, cost.authority_review, cost.authority_total, way.saving),
+            None if share else cost.break_even,
+        ]
+        for cost in costs
+        for share, way in zip((0, *RECHECK_SHARES), _ways(cost), strict=False)
+    )
+    columns = [
+        *("stand_in", "labels", "rechecked", "labelling", "review", "total"),
+        *("authority_labelling", "authority_review", "authority_total", "saving", "break_even"),
+    ]
+    return Table("costs", columns, rows)
+
+
+def _ways(cost: Cost) -> list[Cost | RecheckCost]:
+    return [cost, *cost.rechecks]

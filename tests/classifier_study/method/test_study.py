@@ -81,7 +81,7 @@ def test_the_saved_tables_reproduce_the_summary(outcome, tmp_path):
         [float(row["cross_depth"]) / float(row["self_depth"]) for row in pairs]
     )
     assert summary["topics"] == len(topics) == 3
-    assert len(list(tmp_path.glob("figure-*"))) == 21
+    assert len(list(tmp_path.glob("figure-*"))) == 24
 
 
 def test_one_topic_with_one_stand_in_gets_a_bootstrap_interval_and_no_section_4_2():
@@ -172,10 +172,10 @@ def test_any_topic_that_qualifies_gives_a_report_that_survives_storage(rows, unj
 def test_one_failing_topic_is_reported_and_the_rest_stand(outcome, monkeypatch):
     run_topic, failing = study.run_topic, {"hiring"}
 
-    def fail_some(collection, features, settings, name, topics):
+    def fail_some(collection, features, settings, name, **options):
         if name in failing:
             raise svm.ConvergenceError("No luck.")
-        return run_topic(collection, features, settings, name, topics=topics)
+        return run_topic(collection, features, settings, name, **options)
 
     monkeypatch.setattr(study, "run_topic", fail_some)
     partial = run_study(*office_mail(*THREE), QUICK)

@@ -16,6 +16,7 @@ from sklearn.svm import SVC
 
 from benchmarks import solver as benchmark
 from classifier_study.method import svm
+from classifier_study.method.svm import solver
 
 ACCURACY = 0.003
 EVERY_C = [0.01, 0.1, 1, 10, 100]
@@ -88,9 +89,9 @@ class TestAwkwardCases:
 
 @pytest.mark.parametrize("labelled", [2, 3, 5, 10])
 def test_the_first_points_of_a_learning_curve_take_little_work(monkeypatch, labelled):
-    monkeypatch.setattr(svm, "MAX_SWEEPS", 200)
-    monkeypatch.setattr(svm, "SPARE_VISITS", 0)
-    rows, labels = made_up(80, 70, 2 * svm.LANES)
+    monkeypatch.setattr(solver, "MAX_SWEEPS", 200)
+    monkeypatch.setattr(solver, "SPARE_VISITS", 0)
+    rows, labels = made_up(80, 70, 2 * solver.LANES)
     chosen = np.random.default_rng(0).random(labels.shape).argsort(axis=1) < labelled
     assert_like_libsvm(rows, labels * chosen)
 
@@ -112,11 +113,11 @@ def test_no_problems_or_no_documents_give_no_margins(shape):
 
 
 def test_problems_past_the_first_batch_are_solved_too():
-    assert_like_libsvm(*made_up(30, 100, 2 * svm.LANES + 1))
+    assert_like_libsvm(*made_up(30, 100, 2 * solver.LANES + 1))
 
 
 def test_equal_problems_get_equal_margins_wherever_they_stand():
-    rows, labels = made_up(80, 300, 2 * svm.LANES)
+    rows, labels = made_up(80, 300, 2 * solver.LANES)
     labels[-1] = labels[0]
     found = svm.margins(csr_array(rows), labels)
     assert np.array_equal(found[0], found[-1])
@@ -157,8 +158,8 @@ def test_every_call_and_thread_gets_the_same_bits():
 
 
 def test_an_unconverged_fit_is_never_returned(monkeypatch):
-    monkeypatch.setattr(svm, "MAX_SWEEPS", 3)
-    monkeypatch.setattr(svm, "SPARE_VISITS", 0)
+    monkeypatch.setattr(solver, "MAX_SWEEPS", 3)
+    monkeypatch.setattr(solver, "SPARE_VISITS", 0)
     rows, labels = made_up(100, 200, 1)
     with pytest.raises(svm.ConvergenceError):
         svm.margins(csr_array(rows), labels)
@@ -189,14 +190,14 @@ def test_bad_input_is_refused_with_its_cause(value, labels, c, cause):
 )
 def test_real_topics_get_libsvms_margins_in_few_sweeps(shared_data, monkeypatch, load, most_sweeps):
     topic = load(shared_data / "studies")
-    visits, descend = [], svm.descend
+    visits, descend = [], solver.descend
 
     def counted(*arguments):
         result = descend(*arguments)
         visits.append(result[1])
         return result
 
-    monkeypatch.setattr(svm, "descend", counted)
+    monkeypatch.setattr(solver, "descend", counted)
     found = svm.margins(topic.features, topic.labels)
     assert np.mean(visits) < most_sweeps * topic.features.shape[0]
     for problem in topic.fits[[0, 15, 400, 850, -30, -1]]:
@@ -208,7 +209,7 @@ def cache_hits_in_a_new_process(folder, **environment):
         "import sys, numpy, scipy.sparse; from classifier_study.method import svm;"
         "found = svm.margins(scipy.sparse.csr_array(numpy.eye(2)), numpy.int8([[1, -1]]));"
         "assert numpy.allclose(found, [[1, -1]], atol=1e-3) and 'django' not in sys.modules;"
-        "print(len(svm.descend.stats.cache_hits))"
+        "print(len(svm.solver.descend.stats.cache_hits))"
     )
     command = [sys.executable, "-c", script]
     return int(subprocess.check_output(command, cwd=folder, env=os.environ | environment))
@@ -221,10 +222,10 @@ def test_a_new_process_loads_the_kernel_that_warming_up_compiled():
 
 def test_an_install_with_nowhere_to_cache_works_on_the_plainest_processor(tmp_path):
     package = tmp_path / "classifier_study" / "method" / "svm"
-    package.mkdir(parents=True)
+    shutil.copytree(
+        Path(svm.__file__).parents[1], package.parent, ignore=shutil.ignore_patterns("__pycache__")
+    )
     (package.parents[1] / "__init__.py").touch()
-    for name in ("__init__.py", "descent.py", "lanes.py"):
-        shutil.copy(Path(svm.__file__).with_name(name), package)
     # A file in a folder's place stops even the superuser.
     (blocked := package / "__pycache__").touch()
     folders = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(blocked))

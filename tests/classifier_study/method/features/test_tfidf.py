@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 
-from classifier_study.method.features import lovins
-from classifier_study.method.features.tfidf import analyser, build_features, words
+from classifier_study.method.features import lovins, stop_words
+from classifier_study.method.features.tfidf import build_features
 from evalsite.core.errors import InputError
 from tests.classifier_study.made_up import office_mail
 
@@ -16,23 +16,14 @@ def test_features_are_scikit_learns_tf_idf_of_lovins_stems():
     np.testing.assert_allclose((found @ found.T).toarray(), (expected @ expected.T).toarray(), atol=1e-6)
 
 
-def test_a_document_that_is_not_in_use_leaves_idf_alone():
-    with_gap = build_features(["red fox", None, "red hen"], "none").toarray()
-    np.testing.assert_array_equal(with_gap[[0, 2]], build_features(["red fox", "red hen"], "none").toarray())
-    assert not with_gap[1].any()
+def test_a_document_that_is_not_counted_has_a_row_but_leaves_idf_alone():
+    rows = build_features(["red fox", "red hen", "fox cub"], "none", np.array([True, True, False])).toarray()
+    np.testing.assert_array_equal(rows[:2, :3], build_features(["red fox", "red hen"], "none").toarray())
+    assert np.linalg.norm(rows[2]) == pytest.approx(1)
 
 
-@pytest.mark.parametrize(
-    ("text", "stemmer", "expected"),
-    [
-        ("Die Häuser STRASSE", "german", ["die", "haus", "strass"]),
-        ("cafe\u0301 café", "none", ["café", "café"]),
-        ("हिन्दी भाषा", "none", ["हिन्दी", "भाषा"]),
-        ("自然语言nlp", "none", ["自然", "然语", "语言", "nlp"]),
-    ],
-)
-def test_other_languages_are_split_into_terms(text, stemmer, expected):
-    assert [term for word in words(text) for term in analyser(stemmer)(word)] == expected
+def test_the_stop_words_are_scikit_learns():
+    assert stop_words.ENGLISH == ENGLISH_STOP_WORDS
 
 
 def test_texts_with_no_words_are_refused():

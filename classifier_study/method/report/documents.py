@@ -1,0 +1,154 @@
+"""The tables that have a row for a document: its margins, its disputes, and the list to recheck."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from classifier_study.method.results import LONGEST_TEXT, Dispute, Doubted, Report
+from evalsite.core.numerals import parse_number
+from evalsite.core.writing.tables import BLOCK_ROWS, Table, Value
+
+if TYPE_CHECKING:
+    from classifier_study.method.design.collection import Collection
+    from classifier_study.method.experiments.doubts import Doubts
+    from classifier_study.method.experiments.rankings import Rankings
+
+Rows = Iterator[Sequence[Value]]
+
+
+@dataclass(frozen=True)
+class Sources:
+    """Ways to fetch what lies behind a report, each called only when it is needed."""
+
+    rankings: Callable[[], Iterable[tuple[str, "Rankings"]]]
+    """Gives each topic's name and margins in turn."""
+    collection: Callable[[], "Collection"]
+    doubts: Callable[[], "Doubts | None"]
+    """None if the study made no list to recheck."""
+    texts: Callable[[list[int], int], list[str]]
+    """Gives the start of the documents at some places in `Collection.doc_ids`, up to a number of characters."""
+
+    def excerpts(self, documents: list[int]) -> list[str]:
+        """Fetch texts, with an ellipsis in place of whatever is past `LONGEST_TEXT`."""
+        texts = self.texts(documents, LONGEST_TEXT + 1)
+        return [text if len(text) <= LONGEST_TEXT else f"{text[:LONGEST_TEXT]}…" for text in texts]
+
+
+class Disputes:
+    """A topic's disputed documents, as a list for a paginator: only the slice asked for is fetched."""
+
+    def __init__(self, sources: Sources, topic: str, rankings: "Rankings") -> None:
+        from classifier_study.method.experiments.disputes import disputed_columns
+
+        self.sources, self.topic, self.rankings = sources, topic, rankings
+        self.columns = disputed_columns(rankings)
+
+    def __len__(self) -> int:
+        return len(self.columns)
+
+    def __getitem__(self, part: slice) -> list[Dispute]:
+        from classifier_study.method.experiments.disputes import describe_disputes
+
+        columns = self.columns[part]
+        texts = self.sources.excerpts(self.rankings.documents[columns].tolist())
+        return describe_disputes(self.sources.collection(), self.topic, self.rankings, columns, texts)
+
+
+class RecheckList:
+    """The labels to recheck, in one topic or in all, as a list of the same kind."""
+
+    def __init__(self, sources: Sources, topic: str = "") -> None:
+        self.sources, self.doubts = sources, sources.doubts()
+        self.made = self.doubts is not None
+        names = sources.collection().topics if self.doubts else []
+        self.topics = (
+            [names[number] for number in sorted(set(self.doubts.topics.tolist()))] if self.doubts else []
+        )
+        if self.doubts and topic:
+            self.doubts = self.doubts[self.doubts.topics == (names.index(topic) if topic in names else -1)]
+
+    def __len__(self) -> int:
+        return len(self.doubts or ())
+
+    def __getitem__(self, part: slice) -> list[Doubted]:
+        if not self.doubts:
+            return []
+        doubts = self.doubts[part]
+        return list(doubts.describe(self.sources.collection(), self.sources.excerpts(doubts.documents)))
+
+
+def about_the_list(report: Report, labels: RecheckList) -> str:
+    """Say whether the order of the list to recheck can be trusted, or why there is no list."""
+    if not labels.made or report.recheck is None:
+        return "This study made no list to recheck. Run it again to get one."
+    if report.settings.unjudged == "irrelevant":
+        return "There is nothing to recheck: unjudged means irrelevant here, so the authority has labelled everything."
+    if not labels.topics:
+        return (
+            "There is nothing to recheck: the authority has judged every document that a stand-in labelled."
+        )
+    if report.recheck.doubt_helps:
+        return f"Start at the top. {report.recheck.finding}"
+    return f"Doubt did not help on this data, so this order may be no better than chance. {report.recheck.finding}"
+
+
+def _blocks(length: int) -> Iterator[slice]:
+    return (slice(start, start + BLOCK_ROWS) for start in range(0, length, BLOCK_ROWS))
+
+
+def _label(label: str | None) -> Value:
+    """Give a negative grade as a number, which a spreadsheet does not take for a formula."""
+    grade = parse_number(label) if label and label.startswith("-") else None
+    return label if grade is None else int(grade) if grade == int(grade) else grade
+
+
+def recheck_table(sources: Sources) -> Table:
+    def rows() -> Rows:
+        labels = RecheckList(sources)
+        for block in _blocks(len(labels)):
+            for each in labels[block]:
+                yield each.topic, each.assessor, each.doc_id, _label(each.label), each.doubt, each.text
+
+    return Table("recheck", ["topic", "assessor", "doc_id", "label", "doubt", "text"], rows())
+
+
+def disputes_table(sources: Sources) -> Table:
+    """Give a row for each document and each stand-in who disagrees with the authority on it."""
+
+    def rows() -> Rows:
+        for topic, rankings in sources.rankings():
+            disputes = Disputes(sources, topic, rankings)
+            for dispute in (each for block in _blocks(len(disputes)) for each in disputes[block]):
+                authority, *stand_ins = dispute.opinions
+                for each in stand_ins:
+                    if each.relevant != authority.relevant:
+                        yield (
+                            *(
+                                topic,
+                                dispute.doc_id,
+                                each.assessor,
+                                _label(each.label),
+                                each.relevant,
+                                each.margin,
+                            ),
+                            *(_label(authority.label), authority.margin, dispute.text),
+                        )
+
+    columns = [
+        *("topic", "doc_id", "stand_in", "stand_in_label", "stand_in_relevant", "stand_in_margin"),
+        *("authority_label", "authority_margin", "text"),
+    ]
+    return Table("disputes", columns, rows())
+
+
+def margins_table(sources: Sources) -> Table:
+    """Give every held-out margin. With the authority's labels, they reproduce max F1, AUC and depth."""
+
+    def rows() -> Rows:
+        for topic, each in sources.rankings():
+            for training, folds, margins in zip(each.trainings, each.folds, each.margins, strict=True):
+                for doc_id, fold, margin in zip(each.doc_ids, folds.tolist(), margins.tolist(), strict=True):
+                    if fold:
+                        yield topic, training, doc_id, fold, margin
+
+    return Table("margins", ["topic", "training", "doc_id", "fold", "margin"], rows())
