@@ -16,6 +16,7 @@ from classifier_study.models import Study
 from classifier_study.services import drafts as study_drafts
 from comparisons.models import Comparison, Evaluator
 from comparisons.services import evaluators, running
+from comparisons.services.participants import Participant
 from evalsite.accounts import services as accounts
 from evalsite.api.models import issue_token
 from evalsite.workspace import sharing
@@ -78,7 +79,7 @@ def _votes(comparison):
     running.set_open_link(comparison, enabled=True)
     evaluator = voting.started(comparison, {"Expertise": "other"}, label="Private Label")
     answers = {"Employer": "Private Employer", "Expertise": "linguist"}
-    rival = evaluators.join(comparison, "visit", "private-participant", answers)
+    rival = evaluators.join(comparison, "visit", Participant("private-participant"), answers)
     revoked = voting.started(comparison)
     voting.vote(evaluator, "apple", {"plum": 1})
     voting.vote(rival, "apple", {"plum": 2, "laptop": -1}, comment="Private comment")
