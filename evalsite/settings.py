@@ -191,3 +191,15 @@ REST_FRAMEWORK = {
     "DEFAULT_SCHEMA_CLASS": "evalsite.workspace.api.schema.Schema",
     "EXCEPTION_HANDLER": "evalsite.workspace.api.errors.handle",
 }
+SPECTACULAR_SETTINGS = {
+    "TITLE": "evalsite",
+    "VERSION": "1",
+    "DESCRIPTION": "Blind comparisons and assessor studies. Every request needs an API token.",
+    "OAS_VERSION": "3.1.0",
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    # Choices stay where they are used, since many fields that share a name differ in them.
+    "POSTPROCESSING_HOOKS": [],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+    "SORT_OPERATIONS": False,
+}
