@@ -1,12 +1,10 @@
-"""Which column of a table is which: by its header, or failing that by what it holds."""
-
-from itertools import pairwise
+"""The roles of a table's columns under a header: by name, and only where no other column could have the role."""
 
 from comparisons.method.output import Kind
-from comparisons.readers.parts_of_speech import looks_like_tags
-from evalsite.core.numerals import decimal_mark, parse_numbers
+from evalsite.core.reading.file_set import FileSet
 from evalsite.core.reading.grid import Grid, Roles
 from evalsite.core.reading.header import Names, header_keys, mostly_numbers
+from evalsite.core.wording import listed
 
 OUTPUT_ROLES = {
     "system": "System",
@@ -14,12 +12,14 @@ OUTPUT_ROLES = {
     "pos": "Headword's part of speech",
     "relation": "Relation",
     "item": "Item",
-    "rank": "Rank",
+    "neighbours": "Neighbours (a row for each headword)",
+    "rank": "Rank, or a score whose lowest is best",
     "score": "Score",
     "frequency": "Frequency",
     "lemma": "Item's canonical form",
     "example": "Example",
 }
+REPEATABLE_ROLES = ("neighbours",)
 
 _ITEMS = {
     Kind.SKETCH: "collocate collocates collocation coll collo collocatelemma",
@@ -27,226 +27,118 @@ _ITEMS = {
     "similarwords similar mostsimilar thesaurusresult synonym synonyms relatedword related",
     Kind.TERMS: "term terms candidate candidateterm termcandidate candidatderegroupement keyphrase string",
 }
-_ANY_WORD = "word words keyword keywords lemma lempos str token phrase ngram cluster type target"
+# From surely a headword to surely an item. Of two such columns, the one in the earlier group is the headword.
+_WORDS = (
+    "headword headwords head targetword source inputlemma node nodeword queryword query word1",
+    "lemma lempos keyword keywords entry",
+    "word words term terms target",
+    f"item items word2 {' '.join(_ITEMS.values())} type token phrase ngram cluster str feature",
+)
+_GROUP = {name: group for group, names in reversed(list(enumerate(_WORDS))) for name in names.split()}
 NAMES = Names(
     {
-        "item": f"item items {_ITEMS[Kind.SKETCH]} {_ITEMS[Kind.THESAURUS]} word2 "
-        f"{_ITEMS[Kind.TERMS]} {_ANY_WORD}",
-        "headword": "headword headwords head targetword source target inputlemma node nodeword queryword word1 "
-        "keyword lemma lempos word query entry term",
+        "item": " ".join(reversed(_WORDS[1:])),
+        "headword": " ".join(_WORDS[:3]),
         "system": "system model",
         "relation": "relation gramrel grammaticalrelation relationname rel grname deprel dependency",
         "pos": "headwordpos lpos pos partofspeech",
         "rank": "rank ranking rang distance",
-        "score": "score logdice similarity sim cosine cosinesimilarity "
-        "keynesslikelihood keyness likelihood specificity "
+        "score": "score logdice similarity sim cosine cosinesimilarity keyness likelihood specificity "
         "specificite spec termhood cvalue tfidf weight salience mi pmi tscore loglikelihood dice",
-        "frequency": "frequencyfocus frequency freq count hits frq frq1 freqtar freqlr frequence occurrences "
-        "absolutefrequency f",
-        "lemma": "lemma canonical canonicalform",
+        "frequency": "frequency freq count hits frq frequence occurrences absolutefrequency f",
+        "lemma": "canonical canonicalform",
         "example": "example cm",
         "other": "# range",
     },
     also_data=True,
 )
-_STATED = {"item", *" ".join(_ITEMS.values()).split()}
-_ANTCONC = {"range", "rangetar", "freqtar", "freqlr", "normfreq"}
-
-
-def is_antconc(grid: Grid) -> bool:
-    keys = {header_keys(cell)[0] for cell in grid.header}
-    return bool(keys & _ANTCONC and keys & {"type", "collocate", "cluster"}) or (
-        {"type", "pos", "headword"} <= keys and not keys & _STATED
-    )
+REMARKS = Names(
+    {
+        "remark": "note notes comment comments context contexts url variants variantesorthographiques pattern matrice"
+    }
+)
+"""Columns that are known to say something about an item, and so hold no headword and split no list."""
 
 
 def stated_kind(grid: Grid, roles: Roles) -> Kind | None:
-    """The kind that the item's header names."""
-    if not grid.header or "relation" in roles or roles["item"] >= len(grid.header):
+    """Return the kind that the item's header names."""
+    if "relation" in roles or roles["item"] >= len(grid.header):
         return None
     keys = set(header_keys(grid.header[roles["item"]]))
     kind = next((kind for kind, names in _ITEMS.items() if keys.intersection(names.split())), None)
     return None if kind is Kind.TERMS and "headword" in roles else kind
 
 
-def guess_roles(grid: Grid, kind: Kind | None) -> tuple[Roles, bool]:
-    """The roles, and whether they are sure."""
-    roles = _named_roles(grid)
-    if kind is Kind.TERMS and _headword_is_another_form(grid, roles):
-        del roles["headword"]
-    words = _word_columns(grid, roles)
-    if "item" in roles and "headword" not in roles and len(words) == 1 and _in_runs(grid, roles["item"]):
-        roles["headword"] = roles.pop("item")  # "Word" heads the lists, and the items' header is not known.
-    if "item" in roles and not ("headword" not in roles and words and _repeats(grid, roles["item"])):
-        sure = _place_unnamed(grid, roles, words, kind)
-    elif "item" not in roles and roles.keys() & {"headword", "relation"}:
-        roles.update(zip(["item"], words[-1:], strict=False))
-        sure = len(words) == 1
-    else:
-        roles = {
-            role: column for role, column in roles.items() if role in ("system", "rank", "score", "frequency")
-        }
-        sure = _place_by_content(grid, roles, kind)
-    if not roles.keys() & {"score", "frequency"}:
-        _place_numbers(grid, roles)
-    return roles, sure and not _has_a_twin(grid, roles)
+def text_columns(grid: Grid, taken: set[int]) -> list[int]:
+    """Return the columns, other than `taken`, that hold words."""
+    free = ((column, grid.sample(column)) for column in range(grid.breadth) if column not in taken)
+    return [column for column, cells in free if set(cells) - {"+", "-"} and not mostly_numbers(cells[:50])]
 
 
-def _has_a_twin(grid: Grid, roles: Roles) -> bool:
-    """Two lists side by side, under the same header."""
-    header = grid.header[roles["item"] :][:1]
-    return any(header) and [cell.casefold() for cell in grid.header].count(header[0].casefold()) > 1
-
-
-def _headword_is_another_form(grid: Grid, roles: Roles) -> bool:
-    """Term lists have columns such as "keyword" and "entry" too, which differ from row to row."""
-    if "headword" not in roles or "item" not in roles or "relation" in roles:
-        return False
-    named = header_keys(grid.header[roles["headword"]])[0] == "headword"
-    return not named and not _repeats(grid, roles["headword"])
-
-
-def _named_roles(grid: Grid) -> Roles:
-    roles: Roles = {}
-    for role in (
-        "system",
-        "item",
-        "headword",
-        "relation",
-        "pos",
-        "rank",
-        "score",
-        "frequency",
-        "lemma",
-        "example",
-    ):
-        column = NAMES.find(grid.header, role, roles.values())
-        if column is not None and _fits(grid, roles, role, column):
-            roles[role] = column
-    return roles
-
-
-def _fits(grid: Grid, roles: Roles, role: str, column: int) -> bool:
-    key = header_keys(grid.header[column])[0]
-    if role == "headword" and "item" in roles:
-        # Beside a term or a word, a lemma that seldom repeats is the item's own.
-        own_lemma = key in ("lemma", "lempos") and stated_kind(grid, roles) in (None, Kind.TERMS)
-        return not is_antconc(grid) and not (
-            own_lemma and "relation" not in roles and _is_own(grid, roles, column)
-        )
-    if role == "pos":
-        if "headword" not in roles or "item" not in roles:
-            return False
-        return key in ("headwordpos", "lpos") or abs(column - roles["headword"]) <= abs(
-            column - roles["item"]
-        )
-    return True
-
-
-def _is_own(grid: Grid, roles: Roles, column: int) -> bool:
-    pairs = list(zip(grid.sample(column), grid.sample(roles["item"]), strict=False))
-    return not _in_runs(grid, column) and 2 * sum(
-        lemma[:2].lower() == item[:2].lower() for lemma, item in pairs
-    ) > len(pairs)
-
-
-def _word_columns(grid: Grid, roles: Roles) -> list[int]:
-    samples = {
-        column: grid.sample(column) for column in range(min(grid.breadth, 40)) if column not in roles.values()
-    }
-    return [
-        column
-        for column, cells in samples.items()
-        if not set(cells) <= {"+", "-", "None"} and not mostly_numbers(cells[:50])
-    ]
-
-
-def _repeats(grid: Grid, column: int) -> bool:
+def repeats(grid: Grid, column: int) -> bool:
+    """Tell whether a column's values come again and again, as headwords and relations do."""
     cells = grid.sample(column)
     return len(set(cells)) <= 0.7 * len(cells)
 
 
-def _in_runs(grid: Grid, column: int) -> bool:
-    cells = grid.sample(column)
-    return 1 + sum(before != after for before, after in pairwise(cells)) <= len(cells) / 2
+def named_roles(file_set: FileSet, grid: Grid, kind: Kind | None, given: Roles) -> Roles:
+    """Complete the `given` roles from the header, or raise the question of what each column is."""
+    roles, ignored = dict(given), file_set.ignored(grid)
+    for role in ("system", "relation", "rank", "score", "frequency", "lemma", "example"):
+        found = NAMES.columns(grid.header, role, ignored | set(roles.values()))
+        plain = [column for column in found if header_keys(grid.header[column])[0] in (role, f"{role}focus")]
+        if role not in roles and len(plain or found) == 1:
+            roles[role] = (plain or found)[0]
+        elif role not in roles and found:
+            file_set.note(f"{_quoted(grid, found)} could each be the {role}, so none is.", once=f"two {role}")
+    _place_words(file_set, grid, kind, roles, ignored)
+    tags = NAMES.columns(grid.header, "pos", ignored | set(roles.values()))
+    remarks = REMARKS.columns(grid.header, "remark")
+    unknown = text_columns(grid, {*ignored, *roles.values(), *tags, *remarks})
+    if "item" not in roles:
+        if len(unknown) != 1:
+            raise file_set.unsure(grid, roles, "no header says which column holds the items.", needs="item")
+        roles["item"] = unknown.pop()
+    is_terms = (kind or stated_kind(grid, roles)) is Kind.TERMS and not repeats(grid, roles["item"])
+    if unknown and "headword" not in roles and not is_terms:
+        problem = f"it is not clear whether {_quoted(grid, unknown)} holds headwords or items."
+        if repeats(grid, roles["item"]):
+            roles |= {"headword": roles["item"], "item": unknown[0]}
+        raise file_set.unsure(grid, roles, problem, ignorable=unknown)
+    # A bare "pos" after the item may be the item's own. It is asked about if it splits a list.
+    own = [c for c in tags if c < roles["item"] or header_keys(grid.header[c])[0] in ("headwordpos", "lpos")]
+    return {"pos": own[0]} | roles if own and "headword" in roles else roles
 
 
-def _is_tags(grid: Grid, column: int) -> bool:
-    cells = grid.sample(column)
-    return sum(map(looks_like_tags, cells)) > 0.7 * len(cells)
-
-
-def _place_unnamed(grid: Grid, roles: Roles, words: list[int], kind: Kind | None) -> bool:
-    """With the item known, a column of repeating words before it may be the headword or the relation."""
-    if is_antconc(grid) or kind is Kind.TERMS or stated_kind(grid, roles) is Kind.TERMS:
-        return True
-    before = [column for column in words if column < roles["item"] and _repeats(grid, column)]
-    before = [column for column in before if not _is_tags(grid, column)]
-    if "headword" not in roles and before:
-        roles["headword"] = before.pop(0)
-        if before and "relation" not in roles:
-            roles["relation"] = before[-1]
-        return not before
-    between = [column for column in before if column > roles.get("headword", column)]
-    if "relation" not in roles and between and kind is not Kind.THESAURUS:
-        roles["relation"] = between[0]
-        return len(between) == 1 and kind is Kind.SKETCH
-    return True
-
-
-def _place_by_content(grid: Grid, roles: Roles, kind: Kind | None) -> bool:
-    words = _word_columns(grid, roles)
-    tags = [column for column in words[1:] if _is_tags(grid, column) and _repeats(grid, column)]
-    words = [column for column in words if column not in tags]
-    if kind is not Kind.TERMS and len(words) < 2 and _is_triples(grid):
-        roles.update(headword=0, item=1)
-        return kind is not None or words == [0]
-    if not words:  # Years and codes are items too.
-        free = [
-            column for column in range(grid.breadth) if column not in roles.values() and grid.sample(column)
-        ]
-        roles["item"] = free[0] if free else 0
-        return len(free) <= 2 or not grid.header
-    if len(words) == 1 or (kind is Kind.TERMS and not _repeats(grid, words[0])):
+def _place_words(file_set: FileSet, grid: Grid, kind: Kind | None, roles: Roles, ignored: set[int]) -> None:
+    """Give the headword and the item to the columns with the names of words."""
+    keys = {
+        column: key
+        for column, cell in enumerate(grid.header)
+        if column not in ignored and column not in roles.values()
+        for key in reversed(header_keys(cell))
+        if key in _GROUP
+    }
+    words = sorted(keys, key=lambda column: _GROUP[keys[column]])
+    room = 1 if "headword" in roles or kind is Kind.TERMS else 2
+    lemmas = [column for column in words if keys[column] == "lemma"]
+    if lemmas and len(words) > room and "relation" not in roles:
+        words.remove(roles.setdefault("lemma", lemmas[0]) if "lemma" not in roles else lemmas[0])
+    groups = [_GROUP[keys[column]] for column in words]
+    if groups == [0]:
+        roles.setdefault("headword", words[0])
+    elif len(words) == 1:
         roles["item"] = words[0]
-        return len(words) == 1 or all(
-            _repeats(grid, column) or len(grid.sample(column)) < len(grid.top) for column in words[1:]
-        )
-    roles["headword"], roles["item"] = words[0], words[min(2, len(words) - 1)]
-    if tags and tags[0] == words[0] + 1:
-        roles["pos"] = tags[0]
-    if len(words) == 2:
-        return not grid.header or _repeats(grid, words[0]) or kind is not None
-    roles["relation"] = words[1]
-    distinct = [len(set(grid.sample(column))) for column in words]
-    return (
-        len(words) == 3 and distinct[1] <= distinct[2] and (kind is Kind.SKETCH or _repeats(grid, words[0]))
-    )
+    elif words:
+        # With no kind, the lemma beside a term or a word could be its own, or its headword.
+        own_lemma = words[0] in lemmas and groups[-1] == 2 and kind is None and "relation" not in roles
+        in_order = len(words) == 2 and groups[0] < groups[1] and "headword" not in roles
+        if in_order and (kind is not Kind.TERMS or groups[0] == 0 or "relation" in roles):
+            roles.update(headword=words[0], item=words[1])
+        if "item" not in roles or own_lemma:
+            problem = f"it is not clear which of {_quoted(grid, sorted(words))} holds the items."
+            raise file_set.unsure(grid, roles, problem, needs="item")
 
 
-def _is_triples(grid: Grid) -> bool:
-    """Headword, neighbour, score, though numbers fill the top, as in a thesaurus sorted by headword."""
-    return not grid.header and grid.breadth == 3 and _in_runs(grid, 0) and mostly_numbers(grid.sample(2))
-
-
-def _place_numbers(grid: Grid, roles: Roles) -> None:
-    """Numbers that count up are ranks, other whole numbers frequencies, and fractions scores."""
-    for column in range(min(grid.breadth, 40)):
-        cells = grid.sample(column)[:50]
-        unnamed_index = column == 0 and grid.header[:1] == [""]
-        if column in roles.values() or unnamed_index or not mostly_numbers(cells):
-            continue
-        mark = decimal_mark(cells, counts=any(cell.isdecimal() for cell in cells))
-        numbers = [number for number in parse_numbers(cells, mark) if number is not None]
-        whole = bool(numbers) and all(number.is_integer() for number in numbers)
-        role = "score" if not whole else "rank" if _counts_up(numbers) else "frequency"
-        roles.setdefault(role, column)
-    if "headword" in roles and "frequency" in roles and "score" not in roles and not grid.header:
-        roles["score"] = roles.pop("frequency")
-
-
-def _counts_up(numbers: list[float]) -> bool:
-    first = numbers[0]
-    return 0 <= first <= 1 < len(set(numbers)) and all(
-        after in (before + 1, first) for before, after in pairwise(numbers)
-    )
+def _quoted(grid: Grid, columns: list[int]) -> str:
+    return listed([grid.title(column) for column in columns])

@@ -1,20 +1,22 @@
 """A layout's rows, checked and gathered into columns."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, repeat
 from typing import Any
 
+from comparisons.readers.columns import repeats
 from comparisons.readers.layout import Layout
 from evalsite.core import limits
 from evalsite.core.numerals import decimal_mark, is_missing, is_number, parse_numbers
 from evalsite.core.reading.file_set import FileSet
-from evalsite.core.reading.grid import Batch
+from evalsite.core.reading.grid import Batch, Grid
 
 KEY_ROLES = ("system", "headword", "pos", "relation")
 NUMBER_ROLES = ("rank", "score", "frequency")
 SHARED_VALUES = 300_000
+WATCHED_COLUMNS = 4
 _TOTALS = {"total", "totals", "sum", "grand total"}
 
 Key = tuple[str, str, str, str]
@@ -28,17 +30,19 @@ class Entries:
     """The number of each list, in order of first appearance."""
     list_numbers: list[int] = field(default_factory=list)
     columns: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
+    unused: dict[int, list[Any]] = field(default_factory=dict)
+    """The values of unused columns that could split the lists."""
     _shared: dict[object, object] = field(default_factory=dict)
 
-    def add(self, role: str, values: Sequence[object]) -> None:
-        """Words, ranks and counts come again and again, and one object for each saves memory."""
+    def shared(self, values: Sequence[object]) -> Iterator[object]:
+        """Give equal values as one object, since words, ranks and counts come again and again."""
         if len(self._shared) > SHARED_VALUES:
             self._shared.clear()
-        self.columns[role] += values if role == "score" else map(self._shared.setdefault, values, values)
+        return map(self._shared.setdefault, values, values)
 
 
 def gather(file_set: FileSet, layout: Layout, room: int) -> Entries:
-    """`room` is how many more entries the output may have."""
+    """Read a table's rows. `room` is how many more entries the upload may have."""
     grid, entries = layout.grid, Entries()
     marks = {
         role: decimal_mark(grid.sample(column), counts=role == "frequency")
@@ -47,28 +51,38 @@ def gather(file_set: FileSet, layout: Layout, room: int) -> Entries:
     }
     above = dict.fromkeys(KEY_ROLES, "")
     last_line = 0
-    for batch in grid.batches(layout.roles):
+    entries.unused = {column: [] for column in _few_valued(grid, layout.unused)}
+    for batch in grid.batches(layout.roles | {str(column): column for column in entries.unused}):
         batch = _checked(layout, _complete(file_set, layout, batch, above))
         if len(entries.list_numbers) + len(batch.lines) > room:
             raise grid.error(
                 batch.lines[room - len(entries.list_numbers)],
-                f"an output can have {limits.OUTPUT_ENTRIES:,} entries at most. Export shorter lists.",
+                f"an output can have {limits.OUTPUT_ENTRIES:,} entries at most. Export shorter lists, and give "
+                "each system in a file of its own.",
             )
         keys = zip(
             *(batch.columns.get(role) or repeat("", len(batch.lines)) for role in KEY_ROLES), strict=True
         )
         entries.list_numbers += map(entries.keys.__getitem__, keys)
-        for role in batch.columns.keys() - KEY_ROLES:
+        for column, held in entries.unused.items():
+            held += entries.shared(batch.columns[str(column)])
+        for role in layout.roles.keys() - KEY_ROLES:
             values = (
                 _numbers(file_set, layout, batch, role, marks[role]) if role in marks else batch.columns[role]
             )
-            entries.add(role, values)
+            entries.columns[role] += values if role == "score" else entries.shared(values)
         last_line = batch.lines[-1] if batch.lines else last_line
     if _ends_in_a_total(entries):
         file_set.skip(grid, last_line, "the total of the rows above")
         for values in (entries.list_numbers, *entries.columns.values()):
             values.pop()
     return entries
+
+
+def _few_valued(grid: Grid, columns: list[int]) -> list[int]:
+    """Return the columns whose values repeat most at the top, as the names of systems would."""
+    found = [column for column in columns if grid.sample(column) and repeats(grid, column)]
+    return sorted(found, key=lambda column: len(set(grid.sample(column))))[:WATCHED_COLUMNS]
 
 
 def _complete(file_set: FileSet, layout: Layout, batch: Batch, above: dict[str, str]) -> Batch:
@@ -88,13 +102,14 @@ def _complete(file_set: FileSet, layout: Layout, batch: Batch, above: dict[str, 
             file_set.skip(layout.grid, batch.lines[position], "there is no item")
         new_headword = "headword" in keys and keys["headword"][position] not in ("", above["headword"])
         for role, column in keys.items():
-            if column[position] or new_headword:
+            if column[position] or (new_headword and role != "system"):
                 above[role] = column[position]
             column[position] = above[role]
     return batch.without(dropped)
 
 
 def _checked(layout: Layout, batch: Batch) -> Batch:
+    """Refuse overlong entries, and tidy the spaces in the others."""
     for role in ("item", "lemma", *KEY_ROLES):
         column = batch.columns.get(role, [])
         joined = "".join(column)
@@ -129,7 +144,7 @@ def _numbers(file_set: FileSet, layout: Layout, batch: Batch, role: str, mark: s
 
 
 def _ends_in_a_total(entries: Entries) -> bool:
-    """The word can be a term too, so its number must be the sum."""
+    """Tell whether the last entry is a total. The word can be a term too, so its number must be the sum."""
     items = entries.columns["item"]
     if len(items) < 3 or items[-1].lower().rstrip(":") not in _TOTALS:
         return False

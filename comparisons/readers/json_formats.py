@@ -1,5 +1,6 @@
 """JSON outputs: Sketch Engine's API, lists of records such as JATE's, and lists nested under headwords."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
@@ -7,11 +8,12 @@ from typing import Any
 from comparisons.method.output import Kind
 from comparisons.readers.columns import NAMES
 from comparisons.readers.layout import EXPORT_TOP_ROWS, FailedExportError, Layout, mapped
+from comparisons.readers.leftovers import not_read
 from comparisons.readers.tables import table_layout
 from evalsite.core.errors import InputError
 from evalsite.core.numerals import is_missing, is_number
 from evalsite.core.reading.file_set import File, FileSet
-from evalsite.core.reading.grid import Row
+from evalsite.core.reading.grid import Grid, Row
 from evalsite.core.reading.json_values import Record, by_rows, cell, objects
 
 _WRAPPERS = ("terms", "keywords", "Items", "items", "data", "results", "rows", "records")
@@ -31,7 +33,7 @@ def json_layout(file_set: FileSet, file: File, kind: Kind | None) -> Layout | No
 
 
 def _wrapper(value: dict[str, Any]) -> str | None:
-    """The key of the list that the object only wraps. In a thesaurus, every key has a list."""
+    """Return the key of the list that the object only wraps. In a thesaurus, every key has a list."""
     lists = [key for key, member in value.items() if isinstance(member, list) and member]
     if _is_sketch_engine(value) or (len(lists) == len(value) and not set(lists) <= set(_WRAPPERS)):
         return None
@@ -54,15 +56,44 @@ def _records_layout(
             layout = mapped("Sketch Engine JSON", file.name, rows, file.unit, stated, EXPORT_TOP_ROWS)
             layout.corpora = corpora
             return layout
+        if (items := _list_key(value)) and _headword_key(value):
+            return _listing_layout(file_set, file, records, kind, value, items)
         if _is_nested(value) and not file_set.options.columns:
             nested = _Nested(file.name)
             layout = mapped("JSON lists by headword", file.name, nested.rows(records), file.unit)
-            layout.unordered = nested.unordered
+            layout.unordered, layout.by_shape = nested.unordered, True
             return layout
     table = table_layout(file_set, file_set.records_grid(file, records), kind)
     if table and table.format == "Table":
         table.format = "JATE" if "string" in table.grid.header else "JSON records"
     return table
+
+
+def _listing_layout(
+    file_set: FileSet,
+    file: File,
+    records: Iterator[Record],
+    kind: Kind | None,
+    first: dict[str, Any],
+    items: str,
+) -> Layout | None:
+    """Lay out records such as {"word": "phone", "neighbours": [...]} as a table with a row for each item."""
+    keys = [key for key, value in first.items() if not isinstance(value, list | dict)]
+    related = isinstance(first[items], dict) and _holds_containers(first[items])
+    nested = _Nested(file.name)
+
+    def rows() -> Iterator[Row]:
+        for number, record in records:
+            if not isinstance(record, dict):
+                raise nested.unlike(f"record {number}")
+            own = [cell(record.get(key)) for key in keys]
+            for _, (_, _, relation, *cells) in nested.rows([(number, {"": record.get(items) or []})]):
+                yield number, [*own, *[relation] * related, *cells]
+
+    header = [*keys, *["relation"] * related, "item", "score", "frequency"]
+    if layout := table_layout(file_set, Grid(file.name, rows(), header, unit=file.unit), kind):
+        layout.format, layout.unordered = "JSON lists by headword", nested.unordered
+    return layout
 
 
 def _is_sketch_engine(value: dict[str, Any]) -> bool:
@@ -76,7 +107,7 @@ def _sketch_engine_kind(response: dict[str, Any]) -> Kind:
 
 
 def _corpora(response: dict[str, Any]) -> list[str]:
-    """Nothing is taken from `request`, which can hold account details."""
+    """Return the corpus that a response names. `request` can hold account details, and is never read."""
     return [name] if (name := cell(response.get("corp_full_name"))) else []
 
 
@@ -103,7 +134,7 @@ def _sketch_engine_rows(
 
 
 def _collocates(response: dict[str, Any]) -> Iterator[tuple[Any, list[dict[str, Any]]]]:
-    """Each relation's name, and its words."""
+    """Yield each relation's name, and its words."""
     yield "", objects(response.get("Words"))
     for relation in objects(response.get("Gramrels")):
         words, is_group = objects(relation.get("Words")), relation.get("score") == ""
@@ -120,7 +151,7 @@ def _headword_key(record: dict[str, Any]) -> str | None:
 
 
 def _list_key(record: dict[str, Any]) -> str | None:
-    """As in {"word": "phone", "neighbours": [...]}."""
+    """Return the key of the items in a record such as {"word": "phone", "neighbours": [...]}."""
     keys = [key for key, value in record.items() if isinstance(value, list | dict)]
     column = NAMES.find(keys, "item")
     if column is None:
@@ -129,8 +160,6 @@ def _list_key(record: dict[str, Any]) -> str | None:
 
 
 def _is_nested(record: dict[str, Any]) -> bool:
-    if _headword_key(record) and _list_key(record):
-        return True
     values = [value for value in record.values() if value is not None]
     scores = all(isinstance(value, str) and is_number(value) for value in values)
     if scores and NAMES.find(list(record)[:20], "item") is not None and len(record) < 6:
@@ -149,30 +178,26 @@ class _Nested:
     def rows(self, records: Iterable[Record]) -> Iterator[Row]:
         for number, record in records:
             if not isinstance(record, dict):
-                raise self._unlike(f"record {number}")
+                raise self.unlike(f"record {number}")
             for headword, relation, items in self._lists(record):
                 for cells in self._entries(headword, items):
                     yield number, [headword, "", relation, *cells]
 
     def _lists(self, record: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
-        relation = ""
-        if (headword := _headword_key(record)) and (items := _list_key(record)):
-            relation = cell(record.get("relation") or record.get("gramrel"))
-            record = {record[headword]: record[items]}
-        if not _holds_containers(record):
-            record = {"": record}
-        for word, value in record.items():
-            if isinstance(value, dict) and _holds_containers(value):
-                yield from ((word, name, listed) for name, listed in value.items())
+        for word, value in (record if _holds_containers(record) else {"": record}).items():
+            if not isinstance(value, dict) or not _holds_containers(value):
+                yield word, "", value
+            elif _is_parallel(value):
+                raise not_read(self.name, f"“{word[:40]}” holds lists that run side by side")
             else:
-                yield word, relation, value
+                yield from ((word, relation, listed) for relation, listed in value.items())
 
     def _entries(self, headword: str, items: Any) -> Iterator[list[str]]:
         if isinstance(items, dict):
             self.unordered = True
             items = [[word, score] for word, score in items.items()]
         if not isinstance(items, list | None):
-            raise self._unlike(f"“{headword[:40]}”")
+            raise self.unlike(f"“{headword[:40]}”")
         for entry in _item_first(items or []):
             if type(entry) is list and len(entry) == 2 and type(entry[0]) is type(entry[1]) is str:
                 yield entry
@@ -180,7 +205,7 @@ class _Nested:
             listed = self._fields(entry) if isinstance(entry, dict) else entry
             values = listed if isinstance(listed, list) else [listed]
             if any(isinstance(value, list | dict) for value in values[:2]):
-                raise self._unlike(f"“{headword[:40]}”")
+                raise self.unlike(f"“{headword[:40]}”")
             yield list(map(cell, values[:3]))
 
     def _fields(self, entry: dict[str, Any]) -> list[Any]:
@@ -189,10 +214,10 @@ class _Nested:
             columns = [NAMES.find(keys, role) for role in ("item", "score", "frequency")]
             self._keys[keys] = [None if column is None else keys[column] for column in columns]
         if self._keys[keys][0] is None:
-            raise self._unlike(f"an entry with the keys {', '.join(keys)[:80]}")
+            raise self.unlike(f"an entry with the keys {', '.join(keys)[:80]}")
         return [None if key is None else entry[key] for key in self._keys[keys]]
 
-    def _unlike(self, what: str) -> InputError:
+    def unlike(self, what: str) -> InputError:
         return InputError(
             f"{self.name}: {what} is not a list of items. "
             'Write each headword as in {"phone": [["radio", 0.4], ["laptop", 0.3]]}.'
@@ -200,7 +225,7 @@ class _Nested:
 
 
 def _item_first(entries: list[Any]) -> list[Any]:
-    """Pairs that were sorted by their score often have it first."""
+    """Turn round the pairs of a list that has its scores first."""
     if not entries or type(entries[0]) is not list or not is_number(cell(entries[0][:1])):
         return entries
     if not all(type(entry) is list and len(entry) == 2 for entry in entries):
@@ -212,3 +237,15 @@ def _item_first(entries: list[Any]) -> list[Any]:
 
 def _holds_containers(value: dict[str, Any]) -> bool:
     return any(isinstance(member, list | dict) for member in value.values())
+
+
+def _is_parallel(lists: dict[str, Any]) -> bool:
+    """Tell whether a list of bare numbers is as long as another, as in {"words": [...], "scores": [...]}."""
+    members = [member for member in lists.values() if isinstance(member, list) and member]
+    lengths = Counter(map(len, members))
+    return any(
+        lengths[len(member)] > 1
+        and len(member) > 1
+        and all(type(each) is str and is_number(each) for each in member)
+        for member in members
+    )

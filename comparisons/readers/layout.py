@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from comparisons.method.output import Kind
 from evalsite.core.reading.grid import TOP_ROWS, Grid, Roles, Row
 
-FIELDS = ("headword", "pos", "relation", "item", "score", "frequency", "example")
+FIELDS = ("headword", "pos", "relation", "item", "score", "frequency", "example", "system")
 """The cells of a row that a mapping makes."""
 EXPORT_TOP_ROWS = 10
 """Sketch Engine's JSON and XML leave little to guess, and come in thousands of short files."""
@@ -14,6 +14,8 @@ EXPORT_TOP_ROWS = 10
 
 @dataclass
 class Layout:
+    """A table, and the roles of its columns."""
+
     format: str
     grid: Grid
     roles: Roles
@@ -27,6 +29,10 @@ class Layout:
     """Each relation, or else each headword, has a row of its own, above its items."""
     unordered: bool = False
     """The items were the keys of a JSON object, which has no order."""
+    by_shape: bool = False
+    """No header or format vouches for the items, so they are checked for leftover structure."""
+    unused: list[int] = field(default_factory=list)
+    """Columns that nothing accounts for. They are checked for splitting the lists."""
 
 
 class FailedExportError(Exception):
@@ -39,6 +45,6 @@ class FailedExportError(Exception):
 def mapped(
     format: str, file: str, rows: Iterator[Row], unit: str, kind: Kind | None = None, top_rows: int = TOP_ROWS
 ) -> Layout:
-    """The layout of rows of `FIELDS`."""
+    """Make the layout of rows of `FIELDS`."""
     grid = Grid(file, rows, unit=unit, top_rows=top_rows)
     return Layout(format, grid, {role: column for column, role in enumerate(FIELDS)}, kind)

@@ -1,14 +1,11 @@
 """A row for each headword, followed by its neighbours, with or without scores."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import cached_property
 
 from comparisons.method.output import Kind
-from comparisons.readers.columns import NAMES, stated_kind
+from comparisons.readers.columns import NAMES, repeats
 from comparisons.readers.layout import Layout, mapped
-from comparisons.readers.leftovers import is_a_list
 from comparisons.readers.parts_of_speech import is_tag
 from evalsite.core.numerals import is_missing, is_number
 from evalsite.core.reading.grid import Grid, Row
@@ -18,153 +15,132 @@ from evalsite.core.reading.printed import is_printed, printed_entries
 SAMPLE_ROWS = 50
 
 _SCORED = re.compile(r"(.+?)(?::| \(| )\s*(-?\d*[.,]\d+(?:[eE]-?\d+)?)\)?")
-_AFTER_HEADWORD = re.compile(r": | [-=]> | → ")
-_LISTS = {"neighbours", "neighbors", "similarwords", "synonyms", "mostsimilar"}
+_LISTS = re.compile(r"neighbou?rs|similarwords|synonyms|mostsimilar")
+_SERIES = re.compile(r"(?:neighbou?r|similar|synonym|nn?|top|word|item|score|sim|similarity)(\d{1,9})")
+_PARTED = r"[;|\n]|,(?!\d)"
+
+Columns = dict[str, list[int]]
+
+
+def neighbour_columns(grid: Grid, kind: Kind | None, ignored: set[int]) -> Columns | None:
+    """Return the columns by role, if the header or the shape shows a row for each headword."""
+    columns = _named(grid, ignored) if grid.header else _unnamed(grid, ignored)
+    if not columns or not columns["neighbours"]:
+        return None
+    rows = NeighbourRows(grid, columns, kind)
+    if rows.printed or (grid.header and rows.most_words > 2):
+        return columns
+    return columns if not grid.header and rows.is_sure(kind) else None
+
+
+def _named(grid: Grid, ignored: set[int]) -> Columns | None:
+    """Find the columns headed "neighbour 1", "score 1" and so on, or the one with a list of neighbours."""
+    keys = {column: header_keys(cell)[0] for column, cell in enumerate(grid.header) if column not in ignored}
+    places = {column: int(found[1]) for column, key in keys.items() if (found := _SERIES.fullmatch(key))}
+    lists = [
+        column
+        for column, key in keys.items()
+        if _LISTS.fullmatch(key) or (NAMES.columns([key], "item") and _mostly(is_printed, grid, column))
+    ]
+    columns = {"neighbours": sorted(places, key=places.__getitem__) if len(places) > 1 else lists[:1]}
+    taken = {*ignored, *columns["neighbours"]}
+    columns |= {role: NAMES.columns(grid.header, role, taken) for role in ("headword", "pos", "system")}
+    return columns if len(columns["headword"]) == 1 and len(columns["system"]) < 2 else None
+
+
+def _unnamed(grid: Grid, ignored: set[int]) -> Columns:
+    """Take the headword first, then perhaps its part of speech or its count, then the neighbours."""
+    headword, *rest = [column for column in range(grid.breadth) if column not in ignored] or [0]
+    tagged = len(rest) > 1 and _mostly(is_tag, grid, rest[0])
+    after = (cell for column in rest[1:40] for cell in grid.sample(column))
+    counted = len(rest) > 1 and _mostly(str.isdecimal, grid, rest[0]) and not mostly_numbers(after, 0.2)
+    return {"headword": [headword], "pos": rest[:tagged], "neighbours": rest[tagged or counted :]}
 
 
 class NeighbourRows:
-    def __init__(self, grid: Grid, kind: Kind | None) -> None:
-        self.grid, self.kind = grid, kind
-        self.columns = _named_columns(grid) or _column_of_lists(grid, kind)
-        named = NAMES.find(grid.header, "headword", self.columns)
-        numbered = bool(self.columns) and self.columns[0] > 1 and mostly_numbers(grid.sample(0))
-        self.headword = int(numbered) if named is None else named
+    """The rows of a table, each spread into a headword and its neighbours."""
 
-    def fit(self) -> bool:
-        if self.grid.header and not self.columns:
-            return False
-        if self.printed:
-            return True
-        rows = self._top()
-        if len({cells[0] for cells in rows}) < 0.9 * len(rows):
-            return False
-        words = max(
-            sum(not is_number(cell) and not is_missing(cell) for cell in cells[:40]) for cells in rows
+    def __init__(self, grid: Grid, columns: Columns, kind: Kind | None) -> None:
+        self.grid, self.columns = grid, columns
+        # Later rows may be longer than any at the top.
+        self.run_on = grid.breadth if grid.breadth - 1 in columns["neighbours"] else None
+        self.printed = len(columns["neighbours"]) == 1 and _mostly(is_printed, grid, columns["neighbours"][0])
+        self.separator = self._separator(kind)
+        self.top = [self._spread(cells) for _, cells in grid.top[:SAMPLE_ROWS]]
+        self.most_words = max(
+            sum(not is_number(c) and not is_missing(c) for c in row[:40]) for row in self.top
         )
-        if self.columns:
-            return self.kind is not Kind.TERMS and words > 2
-        if mostly_numbers(cells[0] for cells in rows) or mostly_numbers(
-            cells[1] for cells in rows if cells[1:]
+        odd = (cell for cells in self.top for cell in cells[3:40:2])
+        scores = (cell for cells in self.top for cell in cells[2:40:2])
+        self.scored = self.printed or (mostly_numbers(scores) and not mostly_numbers(odd, 0.5))
+
+    def is_sure(self, kind: Kind | None) -> bool:
+        """Tell whether rows with no header cannot be a table with a row for each item."""
+        rows = self.top
+        if len({cells[0] for cells in rows}) < 0.9 * len(rows) or any(
+            mostly_numbers(cells[place] for cells in rows if cells[place:]) for place in (0, 1)
         ):
             return False
-        if _has_scores(rows):
-            return words > (3 if self.kind is Kind.TERMS else 2)
-        if (
-            len({len(cells) for cells in rows}) == 1
-            and len({cells[-2] for cells in rows if cells[1:]}) <= len(rows) / 2
-        ):
-            return False  # A column of relations or tags.
+        if self.scored:
+            return self.most_words > (3 if kind is Kind.TERMS else 2)
+        is_even = len(set(map(len, rows))) == 1
+        if is_even and any(repeats(self.grid, column) for column in self.columns["neighbours"][:40]):
+            return False  # A column of relations, tags or remarks.
         ends_in_numbers = mostly_numbers((cells[-1] for cells in rows), 0.5)
-        return (
-            self.kind is not Kind.TERMS
-            and not ends_in_numbers
-            and words > (3 if self.kind is Kind.SKETCH else 2)
-        )
+        return kind is not Kind.TERMS and not ends_in_numbers and self.most_words > 2 + (kind is Kind.SKETCH)
 
-    def layout(self) -> Layout:
-        return mapped("Headwords followed by their neighbours", self.grid.name, self._rows(), self.grid.unit)
+    def layout(self, *, by_shape: bool) -> Layout:
+        layout = mapped(
+            "Headwords followed by their neighbours", self.grid.name, self._rows(), self.grid.unit
+        )
+        layout.by_shape = by_shape and not self.printed
+        return layout
 
     def _rows(self) -> Iterator[Row]:
-        scored = self.printed or _has_scores(self._top())
         for line, cells in self.grid.rows():
             headword, *rest = self._spread(cells)
-            pos = "".join(cells[self.headword + 1 :][:1]).strip() if self.tagged else ""
-            pairs = zip(rest[::2], [*rest[1::2], ""], strict=False) if scored else map(_with_score, rest)
-            yield from ((line, [headword, pos, "", item, score]) for item, score in pairs if item)
+            pos, system = (self._cell(cells, role) for role in ("pos", "system"))
+            pairs = zip(rest[::2], [*rest[1::2], ""], strict=False) if self.scored else map(_with_score, rest)
+            yield from (
+                (line, [headword, pos, "", item, score, "", "", system]) for item, score in pairs if item
+            )
 
-    def _top(self) -> list[list[str]]:
-        return [self._spread(cells) for _, cells in self.grid.top[:SAMPLE_ROWS]]
+    def _cell(self, cells: list[str], role: str) -> str:
+        return "".join(cells[column] for column in self.columns.get(role, []) if column < len(cells)).strip()
 
     def _listed(self, cells: list[str]) -> list[str]:
-        """The cells that hold neighbours. Under one header, they may run on past the last."""
-        if not self.columns:
-            return cells[self.headword + 1 + (self.tagged or self.counted) :]
-        run_on = cells[len(self.grid.header) :] if self.grid.header else []
-        return [cells[column] for column in self.columns if column < len(cells)] + run_on
+        listed = [cells[column] for column in self.columns["neighbours"] if column < len(cells)]
+        return listed + cells[self.run_on :] if self.run_on else listed
 
-    @cached_property
-    def printed(self) -> bool:
-        return len(self.columns) == 1 and _mostly(is_printed, self.grid.sample(self.columns[0]))
-
-    @cached_property
-    def tagged(self) -> bool:
-        """Whether the headword's part of speech follows it."""
-        cells = self.grid.sample(self.headword + 1)
-        return len(set(cells)) < len(cells) and _mostly(is_tag, cells)
-
-    @cached_property
-    def counted(self) -> bool:
-        """Whether the headword's frequency follows it, and then only words."""
-        rest = [cell for _, cells in self.grid.top[:SAMPLE_ROWS] for cell in cells[self.headword + 2 : 40]]
-        return _mostly(str.isdecimal, self.grid.sample(self.headword + 1)) and not mostly_numbers(rest, 0.2)
-
-    @cached_property
-    def separator(self) -> str:
-        """The pattern that parts the neighbours, if they all stand in one cell."""
+    def _separator(self, kind: Kind | None) -> str:
+        """Return the pattern that parts the neighbours, if they all stand in one cell."""
         top = [self._listed(cells) for _, cells in self.grid.top[:SAMPLE_ROWS]]
-        lists, most = [cells[0] for cells in top if filled(cells) == 1], 0.7 * len(top)
+        lists, most = [cells[0] for cells in top if filled(cells) == 1], len(top) / 2
         if sum(bool(re.search(r"\D[,;|\n]|[,;|]\D", listed)) for listed in lists) > most:
-            return r"[;|\n]|,(?!\d)"
-        fewest = 3 if self.kind is Kind.THESAURUS or all(":" in listed for listed in lists) else 8
+            return _PARTED
+        fewest = 3 if kind is Kind.THESAURUS or all(":" in listed for listed in lists) else 8
         return r"\s+" if sum(len(listed.split()) >= fewest for listed in lists) > most else ""
 
     def _spread(self, cells: list[str]) -> list[str]:
-        """The headword, then a cell for each neighbour or score."""
+        """Return the headword, then a cell for each neighbour or score."""
         listed = self._listed(cells)
         if self.printed:
             listed = [part for cell in listed for entry in printed_entries(cell) for part in entry]
         elif self.separator and listed:
             listed = [*re.split(self.separator, listed[0].strip()), *listed[1:]]
-        headword, *first = _AFTER_HEADWORD.split("".join(cells[self.headword :][:1]).strip(), 1)
+        headword, *first = self._cell(cells, "headword").split(": ", 1)
         spread = [cell.strip() for cell in (headword.removesuffix(":") or headword, *first, *listed)]
         while len(spread) > 1 and not spread[-1]:
             spread.pop()
         return spread
 
 
-def _named_columns(grid: Grid) -> list[int]:
-    """The columns headed "neighbour 1", "score 1" and so on, or the one headed "neighbours"."""
-    keys = [header_keys(cell)[0] for cell in grid.header]
-    numbered = {
-        column: found for column, key in enumerate(keys) if (found := re.fullmatch(r"(\D*)(\d+)", key))
-    }
-    series = Counter(found[1] for found in numbered.values())
-    columns = [column for column, found in numbered.items() if series[found[1]] > 1]
-    if len(columns) > 2 or (len(columns) == 2 and NAMES.find(grid.header, "headword", columns) is not None):
-        return sorted(columns, key=lambda column: int(numbered[column][2]))
-    return [column for column, key in enumerate(keys) if key in _LISTS][:1]
-
-
-def _column_of_lists(grid: Grid, kind: Kind | None) -> list[int]:
-    """The one column with a list in each cell, unless the lists are notes on items: variants, or contexts."""
-    samples = [grid.sample(column) for column in range(min(grid.breadth, 10))]
-    found = [column for column, cells in enumerate(samples) if column and _mostly(is_a_list, cells)]
-    if len(found) != 1 or len(set(samples[0])) < 0.9 * len(samples[0]):
-        return []
-    rows_are_scored = any(
-        mostly_numbers(cells) and not _mostly(str.isdecimal, cells) for cells in samples[1:]
-    )
-    item = NAMES.find(grid.header, "item")
-    others_are_items = (
-        item is not None
-        and item != found[0]
-        and (NAMES.find(grid.header, "headword") != item or stated_kind(grid, {"item": item}) is not None)
-    )
-    return [] if rows_are_scored or others_are_items or (kind is Kind.TERMS and samples[0]) else found
-
-
-def _mostly(fits: Callable[[str], object], cells: list[str]) -> bool:
-    return sum(bool(fits(cell)) for cell in cells[:SAMPLE_ROWS]) > 0.7 * len(cells[:SAMPLE_ROWS])
-
-
-def _has_scores(rows: list[list[str]]) -> bool:
-    scores = [cell for cells in rows for cell in cells[2:40:2]]
-    return mostly_numbers(scores) and not mostly_numbers(
-        (cell for cells in rows for cell in cells[3:40:2]), 0.5
-    )
+def _mostly(fits: Callable[[str], object], grid: Grid, column: int) -> bool:
+    cells = grid.sample(column)[:SAMPLE_ROWS]
+    return sum(bool(fits(cell)) for cell in cells) > 0.7 * len(cells)
 
 
 def _with_score(cell: str) -> tuple[str, str]:
-    """From "radio:0.4" or "radio (0.4)"."""
+    """Split "radio:0.4" or "radio (0.4)"."""
     found = _SCORED.fullmatch(cell) if len(cell) < 200 else None
     return (found[1], found[2]) if found else (cell, "")

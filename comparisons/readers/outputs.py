@@ -1,4 +1,4 @@
-"""The files of one system, read into one output."""
+"""The files of one upload, read into an output for each system."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -9,6 +9,7 @@ from comparisons.readers.columns import NAMES
 from comparisons.readers.entries import Key, gather
 from comparisons.readers.json_formats import json_layout
 from comparisons.readers.layout import FailedExportError, Layout
+from comparisons.readers.leftovers import not_read, refuse_leftovers
 from comparisons.readers.parts_of_speech import normalise_pos, split_lemposes
 from comparisons.readers.ranking import ranked_lists
 from comparisons.readers.study_files import refuse_study_text
@@ -17,12 +18,17 @@ from comparisons.readers.xml_formats import xml_layout
 from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.core.reading.file_set import File, FileSet, open_file_set
-from evalsite.core.reading.options import Progress, ReadOptions, ReadReport, no_progress
+from evalsite.core.reading.options import Progress, Question, ReadOptions, ReadReport, no_progress
 from evalsite.core.wording import listed
 
 ONLY_RELATION = "collocates"
 """The name of the relation in a sketch whose file names none."""
 
+PARTS = Question(
+    "parts",
+    "This repeats a list that an earlier file or sheet has. Are they parts of one system's output?",
+    {"one": "Yes: join the lists", "systems": "No: each folder, file or sheet is a system"},
+)
 _A_KIND = {Kind.SKETCH: "word sketches", Kind.THESAURUS: "a thesaurus", Kind.TERMS: "a term list"}
 _FAILURE = re.compile(r'^"?(An error occurred.*)', re.MULTILINE)
 
@@ -54,13 +60,15 @@ def read_outputs(
     With no `kind`, the files decide. `headwords` and `depth` say which neighbours to compute from word vectors.
     """
     with open_file_set(paths, options, progress) as file_set:
-        reading = _Reading(file_set, None if kind is None else Kind(kind))
+        collector = _Collector(file_set, None if kind is None else Kind(kind))
         for file in file_set.files():
-            reading.add_file(file)
-        return reading.output(), file_set.report
+            collector.add_file(file)
+        return collector.outputs(), file_set.report
 
 
-class _Reading:
+class _Collector:
+    """Gathers the lists of each file in turn."""
+
     def __init__(self, file_set: FileSet, wanted: Kind | None) -> None:
         self.file_set, self.wanted = file_set, wanted
         self.kind, self.first_file = wanted, ""
@@ -84,7 +92,7 @@ class _Reading:
     def _layouts(self, file: File) -> Iterator[Layout | None]:
         if "An error" in file.head and (failure := _FAILURE.search(file.head, 0, 2000)):
             raise FailedExportError(failure[1])
-        if file.syntax in ("text", "markup") and not self.file_set.options.columns:
+        if file.syntax != "workbook" and not self.file_set.options.columns:
             refuse_study_text(file)
         if file.syntax == "markup":
             yield xml_layout(self.file_set, file)
@@ -94,22 +102,30 @@ class _Reading:
             yield from table_layouts(self.file_set, list(self.file_set.grids(file, NAMES)), self.wanted)
 
     def _add_layout(self, file: File, layout: Layout) -> None:
+        if layout.by_shape:
+            refuse_leftovers(layout)
         kind = self._settle_kind(layout)
         entries = gather(self.file_set, layout, limits.OUTPUT_ENTRIES - self.size)
         self.size += len(entries.list_numbers)
-        lists = ranked_lists(entries, self.file_set.note, unordered=layout.unordered)
+        lists = ranked_lists(self.file_set, layout, entries)
         if lists:
             self.file_set.found(layout.format)
             self.corpora.update(dict.fromkeys(layout.corpora))
-        for system, ranked in lists:
+        apart = self.file_set.options.answers.get(PARTS.key) == "systems" and self.file_set.ask(
+            file.name, PARTS
+        )
+        origin = (layout.grid.sheet or "/".join(file.path[:-1] or file.path)) if apart else ""
+        for (system, *_), ranked in lists.items():
             self._check_fits(layout, kind, ranked)
             if kind is not Kind.TERMS and not ranked.headword:
+                if "headword" in layout.roles and layout.grid.sample(layout.roles["headword"]):
+                    raise not_read(layout.grid.name, f"“{ranked.items[0][:60]}” has no headword beside it")
                 ranked.headword = layout.headword or self._named_after(layout.grid.sheet or file.stem)
             if kind is Kind.SKETCH and not ranked.relation:
                 ranked.relation = ONLY_RELATION
                 self.file_set.note(f"Items with no relation are read as one relation, “{ONLY_RELATION}”.")
             ranked.pos = normalise_pos(ranked.pos or layout.pos)
-            self._keep(system, ranked, layout.grid.name)
+            self._keep(system or origin, ranked, layout.grid.name)
 
     def _named_after(self, name: str) -> str:
         self.file_set.note(
@@ -126,7 +142,7 @@ class _Reading:
         return self.kind
 
     def _possible_kinds(self, layout: Layout) -> tuple[Kind, set[Kind]]:
-        """What the file looks like, and all that it could be read as."""
+        """Return what the file looks like, and all that it could be read as."""
         filled = {
             role
             for role in ("headword", "relation")
@@ -147,7 +163,7 @@ class _Reading:
         return Kind.THESAURUS if self.file_set.several else Kind.TERMS, set(Kind)
 
     def _check_fits(self, layout: Layout, kind: Kind, ranked: RankedList) -> None:
-        """The kind was judged by the top of the file."""
+        """Refuse a list that belies the kind, which was judged by the top of the file."""
         if ranked.relation and kind is not Kind.SKETCH:
             raise self._wrong_kind(layout, Kind.SKETCH, kind)
         if ranked.headword and kind is Kind.TERMS:
@@ -162,13 +178,15 @@ class _Reading:
     def _keep(self, system: str, ranked: RankedList, file: str) -> None:
         earlier = self.lists.setdefault((system, ranked.headword, ranked.pos, ranked.relation), ranked)
         if earlier is not ranked:
+            if not set(ranked.items).isdisjoint(earlier.items):
+                self.file_set.ask(file, PARTS)
             what = f"the list of “{ranked.headword}”" if ranked.headword else "the term list"
             self.file_set.note(
                 f"{file} continues {what}: its items are ranked after the earlier ones.", once="joined"
             )
             _extend(earlier, ranked)
 
-    def output(self) -> dict[str, OutputContent]:
+    def outputs(self) -> dict[str, OutputContent]:
         if self.kind is None or not self.lists:
             raise self.file_set.nothing_found("items")
         if len(self.corpora) > 1:
@@ -191,7 +209,7 @@ class _Reading:
 
 
 def _extend(ranked: RankedList, more: RankedList) -> None:
-    """The lists beside the items stay parallel, though only one part may have them."""
+    """Append one list to another, keeping the columns beside the items parallel."""
     if ranked.lemmas or more.lemmas:
         ranked.lemmas = ranked.lemmas or list(ranked.items)
         ranked.lemmas += more.lemmas or more.items

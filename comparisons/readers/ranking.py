@@ -1,48 +1,104 @@
 """Entries to ranked lists.
 
-Rank is file order. A rank column overrides it, and so do the scores where a headword's rows are scattered.
+Rank is file order. A rank column overrides it, and so do the scores where the file's order means nothing.
 """
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Callable, Collection, Sequence
+from itertools import accumulate, islice, pairwise
+from operator import ge, le, lt
 from typing import Any
 
 from comparisons.method.output import RankedList
 from comparisons.readers.entries import Entries, Key
+from comparisons.readers.layout import Layout
+from evalsite.core.reading.file_set import FileSet
+from evalsite.core.reading.header import mostly_numbers
+from evalsite.core.reading.options import Question
 
+BEST = Question(
+    "best",
+    "The items are not in order from the highest score down. Which come first?",
+    {
+        "highest": "The highest scores",
+        "lowest": "The lowest scores, as from YAKE",
+        "first": "The first in the file",
+    },
+)
 _LISTED = ("item", "score", "frequency", "lemma", "example")
 
+Groups = dict[Key, Sequence[int]]
+"""The rows of each list."""
 
-def ranked_lists(
-    entries: Entries, note: Callable[[str], None], *, unordered: bool
-) -> list[tuple[str, RankedList]]:
+
+def ranked_lists(file_set: FileSet, layout: Layout, entries: Entries) -> dict[Key, RankedList]:
+    """Group a table's entries into lists, best first."""
     groups = _group(entries)
+    _refuse_blends(file_set, layout, entries, groups)
     columns = {role: column for role, column in entries.columns.items() if _is_filled(column)}
-    ranks, scores = columns.pop("rank", None), columns.get("score")
-    if ranks:
+    if ranks := columns.get("rank"):
         groups = {key: _by_rank(rows, ranks) for key, rows in groups.items()}
-    elif measure := scores or columns.get("frequency"):
-        loose = set(groups) if unordered and not _all_rise(groups, measure) else _scattered(groups)
-        for key in loose:
-            groups[key] = sorted(
-                groups[key], key=lambda row: math.inf if measure[row] is None else -measure[row]
-            )
-        if loose and not unordered:
-            by = "score" if scores else "frequency"
-            note(f"A headword's rows are scattered through the file, so its items are ranked by {by}.")
-        elif scores and not loose and not all(_is_monotonic(rows, scores) for rows in groups.values()):
-            note("Some lists are not in order of score. They are ranked as they stand in the file.")
-
-    lists = [
-        (key[0], RankedList(*key[1:], *[_filled(columns.get(role), rows) for role in _LISTED]))
+    elif measure := columns.get("score") or columns.get("frequency"):
+        best, keys = _best(file_set, layout, entries, groups, measure)
+        if sign := {"highest": -1, "lowest": 1}.get(best):
+            for key in keys:
+                groups[key] = sorted(
+                    groups[key], key=lambda row: math.inf if measure[row] is None else sign * measure[row]
+                )
+    elif any(mostly_numbers(layout.grid.sample(column)) for column in layout.unused) and _scattered(groups):
+        problem = "a headword's rows are scattered, and no header says which column ranks them."
+        raise file_set.unsure(layout.grid, layout.roles, problem, needs="score")
+    lists = {
+        key: RankedList(*key[1:], *[_filled(columns.get(role), rows) for role in _LISTED])
         for key, rows in groups.items()
-    ]
-    for _, ranked in lists:
+    }
+    for ranked in lists.values():
         if "" in ranked.lemmas:
             ranked.lemmas = [lemma or item for lemma, item in zip(ranked.lemmas, ranked.items, strict=True)]
     return lists
+
+
+def _refuse_blends(file_set: FileSet, layout: Layout, entries: Entries, groups: Groups) -> None:
+    """Ask about an unused column that parts a list. One of numbers does so only if it tells repeats apart."""
+    for column, values in entries.unused.items():
+        is_numbers = mostly_numbers(layout.grid.sample(column))
+        for rows in groups.values():
+            own = _take(values, rows)
+            items = _take(entries.columns["item"], rows) if is_numbers else [""] * len(own)
+            if len(set(own) - {""}) > 1 and len(set(items)) < len(set(zip(items, own, strict=True))):
+                problem = f"{layout.grid.title(column)} splits the lists, as systems or relations would."
+                raise file_set.unsure(layout.grid, layout.roles, problem, needs="system", ignorable=[column])
+
+
+def _best(
+    file_set: FileSet, layout: Layout, entries: Entries, groups: Groups, measure: list[Any]
+) -> tuple[str, Collection[Key]]:
+    """Return which items come first, as an answer to `BEST`, and in which lists.
+
+    A headword's likeliest neighbours and collocates score highest. A term list's direction is never assumed.
+    """
+    by = "score" if measure is entries.columns.get("score") else "frequency"
+    falls, loose = _all_run(ge, groups, measure), _scattered(groups)
+    rises = len(measure) - len(groups) > 3 and _all_run(le, groups, measure)
+    if any(key[1] for key in groups):
+        loose = set(groups) if layout.unordered and not rises else loose
+        is_open = not (loose or falls or rises) and _is_alphabetical(groups, entries.columns["item"])
+    else:
+        is_open = not falls and bool(
+            loose or layout.unordered or _is_alphabetical(groups, entries.columns["item"])
+        )
+        loose = set()
+    if is_open or BEST.key in file_set.options.answers:
+        return file_set.ask(layout.grid.name, BEST), groups
+    if not falls and (loose or by == "score"):
+        file_set.offer(BEST)
+        file_set.note(
+            f"The file's order does not rank the items, so they are ranked by {by}."
+            if loose
+            else "Some lists do not run from the highest score down. They are ranked as they stand in the file."
+        )
+    return "highest", loose
 
 
 def _take(column: list[Any], rows: Sequence[int]) -> list[Any]:
@@ -57,10 +113,9 @@ def _is_filled(column: list[Any]) -> bool:
     return any(column) or 0 in column
 
 
-def _group(entries: Entries) -> dict[Key, Sequence[int]]:
-    """The rows of each list, in file order."""
+def _group(entries: Entries) -> Groups:
     numbers = entries.list_numbers
-    in_order = numbers == sorted(numbers)
+    in_order = all(map(le, numbers, islice(numbers, 1, None)))
     order = range(len(numbers)) if in_order else sorted(range(len(numbers)), key=numbers.__getitem__)
     sizes = Counter(numbers)
     bounds = pairwise(accumulate((sizes[number] for number in entries.keys.values()), initial=0))
@@ -70,14 +125,15 @@ def _group(entries: Entries) -> dict[Key, Sequence[int]]:
 
 
 def _by_rank(rows: Sequence[int], ranks: list[float | None]) -> Sequence[int]:
-    """A row with no rank stays behind the row above it."""
+    """Sort rows by rank. A row with none stays behind the row above it."""
     own = _take(ranks, rows)
     if None in own:
         _, *own = accumulate(own, lambda above, rank: above if rank is None else rank, initial=-math.inf)
     return rows if own == sorted(own) else [row for _, row in sorted(zip(own, rows, strict=True))]
 
 
-def _scattered(groups: dict[Key, Sequence[int]]) -> set[Key]:
+def _scattered(groups: Groups) -> set[Key]:
+    """Return the lists of the headwords whose rows have another's between them."""
     spans: dict[tuple[str, ...], tuple[int, int, int]] = {}
     for key, rows in groups.items():
         first, last, size = spans.get(key[:3], (rows[0], rows[-1], 0))
@@ -87,16 +143,16 @@ def _scattered(groups: dict[Key, Sequence[int]]) -> set[Key]:
     return set(groups) if 2 * len(broken) > len(spans) else {key for key in groups if key[:3] in broken}
 
 
-def _known(rows: Sequence[int], scores: list[float | None]) -> list[float]:
-    return [score for score in _take(scores, rows) if score is not None]
+def _all_run(order: Callable[[float, float], bool], groups: Groups, scores: list[float | None]) -> bool:
+    """Tell whether each score stands in `order` to the next, in every list."""
+    lists = ([score for score in _take(scores, rows) if score is not None] for rows in groups.values())
+    return all(all(map(order, known, islice(known, 1, None))) for known in lists)
 
 
-def _is_monotonic(rows: Sequence[int], scores: list[float | None]) -> bool:
-    known = _known(rows, scores)
-    return known == sorted(known, reverse=True) or known == sorted(known)
-
-
-def _all_rise(groups: dict[Key, Sequence[int]], scores: list[float | None]) -> bool:
-    """Numbers that rise through every list are distances or ranks, and the lists are in order already."""
-    lists = [_known(rows, scores) for rows in groups.values()]
-    return sum(len(known) - 1 for known in lists) > 3 and all(known == sorted(known) for known in lists)
+def _is_alphabetical(groups: Groups, items: list[str]) -> bool:
+    """Tell whether every list is sorted by its items, and too many are for that to be chance."""
+    lists = (_take(items, rows) for rows in groups.values())
+    return len(items) - len(groups) > 3 and all(
+        all(map(lt, own, own[1:])) or all(a.casefold() < b.casefold() for a, b in pairwise(own))
+        for own in lists
+    )

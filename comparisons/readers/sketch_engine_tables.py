@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from comparisons.method.output import Kind
+from comparisons.readers.layout import Layout
 from evalsite.core.numerals import is_number
 from evalsite.core.reading.file_set import FileSet
 from evalsite.core.reading.grid import Grid, Roles, Row
-from evalsite.core.reading.header import filled, header_keys, mostly_numbers
+from evalsite.core.reading.header import filled, header_keys
 
 _FRAME = re.compile(
     r"(method name|(?:focus |ref(?:erence)?[ _.]*)?(?:sub)?corpus|concordance size|query)(?::\s*(.*))?",
@@ -17,13 +18,41 @@ _FRAME = re.compile(
 
 @dataclass
 class Frame:
+    """What the rows above the table say."""
+
     corpora: list[str] = field(default_factory=list)
     headword: str = ""
     pos: str = ""
 
 
 def take_frame(grid: Grid) -> Frame | None:
-    """Move the frame, if there is one, out of the rows."""
+    """Move the frame, if there is one, out of the rows, with the row that names a thesaurus's headword."""
+    return _take_thesaurus_headword(grid, _take_corpus(grid))
+
+
+def framed(file_set: FileSet, layout: Layout, frame: Frame) -> Layout:
+    """Add what the frame says to a table's layout."""
+    layout.format, layout.corpora = "Sketch Engine table", frame.corpora
+    layout.headword, layout.pos, layout.unused = frame.headword, frame.pos, []
+    if layout.outline and "relation" in layout.roles:
+        _drop_groups(file_set, layout.grid, layout.roles)
+    if frame.headword:
+        layout.kind = Kind.THESAURUS
+    elif not (layout.kind or file_set.options.columns or layout.roles.keys() & {"headword", "relation"}):
+        layout.kind = Kind.TERMS
+    return layout
+
+
+def is_outline(grid: Grid, roles: Roles, *, indented: bool) -> bool:
+    """Tell whether each relation, or else each headword, has a row of its own above its items."""
+    if indented or "relation" not in roles:
+        return indented and bool(roles.keys() & {"headword", "relation"})
+    both = (roles["relation"], roles["item"])
+    pairs = [["".join(cells[column : column + 1]) for column in both] for _, cells in grid.top[:2]]
+    return bool(pairs[0][0]) and not pairs[0][1] and not all(pairs[-1])
+
+
+def _take_corpus(grid: Grid) -> Frame | None:
     entries = [_frame_entry(cells) for _, cells in grid.top[:20]]
     keys = [key for key, _ in entries]
     if "corpus" not in keys[:10] or keys[keys.index("corpus") + 1 :][:1] != ["subcorpus"]:
@@ -51,20 +80,12 @@ def _frame_entry(cells: list[str]) -> tuple[str, str]:
     return ("", "") if is_a_term or (not value and len(cells) == 1 and found[2] is None) else (key, value)
 
 
-def starts_with_a_note(grid: Grid) -> bool:
-    """A lone cell above a wider table, unless it heads indented rows."""
-    rows = [cells for _, cells in grid.top[:10]]
-    if len(rows) < 3 or filled(rows[0]) > 1 or filled(rows[-1]) < 3:
-        return False
-    return _indent(rows[1]) == 0 or _indent(rows[2]) > _indent(rows[1])
-
-
 def _indent(cells: list[str]) -> int:
     return next(column for column, cell in enumerate(cells) if cell)
 
 
-def take_thesaurus_headword(grid: Grid, frame: Frame | None) -> Frame | None:
-    """A row such as `"phone",0,"-n"` stands above the neighbours."""
+def _take_thesaurus_headword(grid: Grid, frame: Frame | None) -> Frame | None:
+    """Take the row, such as `"phone",0,"-n"`, that stands above the neighbours."""
     if len(grid.top) < 2 or filled(grid.top[1][1]) < 3:
         return frame
     word, number, pos, *rest = [*grid.top[0][1], "", ""]
@@ -81,15 +102,15 @@ def take_thesaurus_headword(grid: Grid, frame: Frame | None) -> Frame | None:
 
 
 def repeats_its_neighbour(grid: Grid, roles: Roles) -> bool:
-    """The thesaurus in XLSX fills "Input lemma" with the neighbour."""
+    """Tell whether "Input lemma" is filled with the neighbour, as in the thesaurus in XLSX."""
     named = [column for column, cell in enumerate(grid.header) if header_keys(cell)[0] == "inputlemma"]
     if roles.get("headword") not in named:
         return False
     return len(set(grid.sample(roles["headword"])) & set(grid.sample(roles["item"]))) > len(grid.top) / 2
 
 
-def drop_groups(file_set: FileSet, grid: Grid, roles: Roles) -> None:
-    """A relation with no score, among others that have one, is a group: it lists relations, not collocates."""
+def _drop_groups(file_set: FileSet, grid: Grid, roles: Roles) -> None:
+    """Drop the relations that have no score where others do: they list relations, not collocates."""
     if "score" not in roles:
         return
     relation, item, score = roles["relation"], roles["item"], roles["score"]
@@ -109,23 +130,14 @@ def drop_groups(file_set: FileSet, grid: Grid, roles: Roles) -> None:
         grid.edit(keep)
 
 
-def outline_roles(grid: Grid, kind: Kind | None, *, framed: bool) -> Roles | None:
-    """A sketch with no header: a row for each relation, and its collocates indented below. Likewise a thesaurus."""
+def outline_roles(grid: Grid) -> Roles | None:
+    """Return the roles in an old sketch, which has no header and indents collocates below their relation."""
     starts = [_indent(cells) for _, cells in grid.top]
     item = max(starts, default=0)
-    if not 0 < item < 4 or starts[0] == item or (2 * starts.count(item) < len(starts) and not framed):
-        return None
-    first_item = starts.index(item)
-    if not framed and (first_item > 1 or min(starts[first_item:]) == item):
-        return None  # Titles above an indented table.
     headings = [cells for (_, cells), start in zip(grid.top, starts, strict=True) if start < item]
-    if any(cell and not is_number(cell) for cells in headings for cell in cells[item:]):
+    if not 0 < item < 4 or any(cell and not is_number(cell) for cells in headings for cell in cells[item:]):
         return None
     named = [column for column in range(item) if not all(map(is_number, grid.sample(column)))]
-    if kind is Kind.THESAURUS and not framed and len(named) == 1:
-        return {"headword": named[0], "item": item} | ({"score": item + 1} if grid.sample(item + 1) else {})
-    roles = {"item": item} | dict(zip(("relation", "headword"), reversed(named), strict=False))
-    for role, column in (("frequency", item + 1), ("score", item + 2)):
-        if mostly_numbers(grid.sample(column)):
-            roles[role] = column
-    return roles
+    roles = {"item": item, "frequency": item + 1, "score": item + 2}
+    roles |= zip(("relation", "headword"), reversed(named), strict=False)
+    return {role: column for role, column in roles.items() if grid.sample(column)}

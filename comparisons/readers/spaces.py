@@ -1,20 +1,61 @@
 """Lines with no delimiter. A space may part the columns or stand inside a term, and numbers show which."""
 
 import re
+from collections.abc import Iterator
 
 from comparisons.method.output import Kind
 from comparisons.readers.columns import NAMES
+from comparisons.readers.layout import Layout, mapped
+from comparisons.readers.leftovers import not_read
 from evalsite.core.numerals import is_number
-from evalsite.core.reading.grid import Grid
-from evalsite.core.reading.printed import is_printed, split_off
+from evalsite.core.reading.file_set import FileSet
+from evalsite.core.reading.grid import Grid, Row
+from evalsite.core.reading.options import Question
+from evalsite.core.reading.printed import is_printed, printed_entries, split_off
 
+LISTS = Question(
+    "lists",
+    "Each line is a list of words. Is the first a headword, followed by its neighbours?",
+    {"neighbours": "Yes: this is a thesaurus", "terms": "No: they are all terms"},
+)
 _SCORE_SET_APART = re.compile(r"(.+?)(?::| ?=| [-–]| [-=]>) (-?\d[\d.,eE-]*)|(.+) \((-?\d*[.,]\d+)\)")
 _BULLET = re.compile(r"^(?:[-*•]\s+)+")
 
 
+def split_printed_lists(file_set: FileSet, grid: Grid, kind: Kind | None) -> Layout | None:
+    """Lay out lines that are each a list as Python prints it, with no headword before it."""
+    titles = next((place for place, (_, cells) in enumerate(grid.top) if is_printed(cells[0])), len(grid.top))
+    body = grid.top[titles:]
+    if not body or titles > max(3, len(body)) or not all(is_printed(cells[0]) for _, cells in body):
+        return None
+    if titles and len(body) == 1:
+        return None  # One odd entry in a list.
+    for line, _ in grid.top[:titles]:
+        file_set.skip(grid, line, "a title or note, not a row of the table")
+    grid.top, lists = body, [printed_entries(cells[0]) for _, cells in body]
+    headed = len(lists) > 1 and any(len(entries) > 1 for entries in lists) and kind is not Kind.TERMS
+    if headed and lists[0][0][1]:
+        raise not_read(grid.name, "its lists have no headwords")
+    headed = headed and (kind is Kind.THESAURUS or file_set.ask(grid.name, LISTS) == "neighbours")
+
+    def rows() -> Iterator[Row]:
+        for line, cells in grid.rows():
+            if not is_printed(text := cells[0].strip()):
+                raise grid.error(line, "this is not a list like the others. Mend or remove the line.")
+            entries = printed_entries(text)
+            headword = entries.pop(0)[0] if headed else ""
+            yield from ((line, [headword, "", "", item, score]) for item, score in entries)
+
+    layout = mapped("Lists as Python prints them", grid.name, rows(), grid.unit)
+    if not headed:
+        del layout.roles["headword"]
+    return layout
+
+
 def split_at_spaces(grid: Grid, kind: Kind | None, *, alone: bool) -> Grid:
+    """Split lines into columns if they follow one of the documented layouts, or else keep them whole."""
     lines = [cells[0].split() for _, cells in grid.top[:60] if cells[0] and not cells[0].startswith("#")]
-    body = lines[min(3, len(lines) // 3) :]
+    body = lines[max(grid.above_gap, min(3, len(lines) // 3)) :]
     texts = [" ".join(words) for words in body]
     if body and all(is_printed(split_off(text)[1]) for text in texts):
         return grid.resplit(split_off)
@@ -47,13 +88,13 @@ def split_at_spaces(grid: Grid, kind: Kind | None, *, alone: bool) -> Grid:
 
 
 def _term_and_score(line: str) -> list[str]:
-    """From "rotor: 0.4", "rotor - 12" or "rotor (0.4)"."""
+    """Split "rotor: 0.4", "rotor - 12" or "rotor (0.4)"."""
     found = _SCORE_SET_APART.fullmatch(line) if len(line) < 600 else None
     return list(filter(None, found.groups())) if found else [line]
 
 
 def _are_headword_lines(lines: list[list[str]]) -> bool:
-    """Not terms of two words: the lines are longer, or their first words repeat."""
+    """Tell whether the lines cannot be terms of two words: they are longer, or their first words repeat."""
     longer = 2 * sum(len(words) > 2 for words in lines) > len(lines)
     return all(len(words) > 1 for words in lines) and (
         longer or len({words[0] for words in lines}) <= len(lines) / 2
@@ -70,7 +111,7 @@ def _is_scored_neighbours(words: list[str]) -> bool:
 
 
 def _usual(lines: list[list[str]]) -> int:
-    """How many numbers nearly every line starts with, leaving at least one word."""
+    """Count the numbers that nearly every line starts with, leaving at least one word."""
     counts = sorted(
         next((index for index, word in enumerate(words[:-1]) if not is_number(word)), len(words) - 1)
         for words in lines

@@ -1,5 +1,6 @@
 """A study's files, given where a system's output was meant."""
 
+import re
 from typing import Literal
 
 from comparisons.readers.columns import NAMES
@@ -10,6 +11,9 @@ from evalsite.core.reading.grid import Grid
 from evalsite.core.reading.header import header_keys
 from evalsite.core.reading.signatures import looks_like_qrels, looks_like_trec
 
+_LABELLING_TOOLS = re.compile(
+    r'RAYYAN-INCLUSION:|^TY  - |"_task_hash"|"completed_by"|HITId.*WorkerId', re.MULTILINE
+)
 _IDS = {"docid", "docno", "corpusid", "documentid"}
 _TEXTS = {"text", "contents", "body", "abstract"}
 _LABELS = {"assessor", "annotator", "annotations", "label", "relevance", "queryid", "judge"}
@@ -22,13 +26,17 @@ class StudyFileError(InputError):
 
 
 def refuse_study_text(file: File) -> None:
-    if looks_like_trec(file.head):
+    """Raise a `StudyFileError` if the start of a file shows one of a study's formats."""
+    if file.syntax in ("text", "markup") and looks_like_trec(file.head):
         raise StudyFileError(file.name, "documents")
-    if (file.syntax == "text" and looks_like_qrels(file.head)) or "RAYYAN-INCLUSION:" in file.head:
+    if (file.syntax == "text" and looks_like_qrels(file.head)) or _LABELLING_TOOLS.search(
+        file.head, 0, 50_000
+    ):
         raise StudyFileError(file.name, "judgments")
 
 
 def refuse_study_table(grid: Grid) -> None:
+    """Raise a `StudyFileError` if a table holds documents or labels."""
     keys = {header_keys(cell)[0] for cell in grid.header}
     names_items = NAMES.find(grid.header, "item") is not None
     has_ids = bool(keys & _IDS) or (bool(keys & {"id", "key"}) and not names_items)
@@ -43,7 +51,7 @@ def refuse_study_table(grid: Grid) -> None:
 
 
 def _is_prose(grid: Grid) -> bool:
-    """Sentences, perhaps after an id. An output's examples stand beside numbers or under a header."""
+    """Tell whether the rows are sentences. An output's examples stand beside numbers or under a header."""
     rows = [cells for _, cells in grid.top[:30] if not any(map(is_number, cells[1:50]))]
     lines = [" ".join(cells[:50]).strip() for cells in rows]
     sentences = sum(line.rstrip('"”’').endswith((".", "!", "?")) and line.count(" ") >= 6 for line in lines)

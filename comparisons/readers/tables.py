@@ -1,35 +1,46 @@
 """The layout of a table, from any file that holds one."""
 
+import re
 from collections import Counter
 
 from comparisons.method.output import Kind
 from comparisons.readers import sketch_engine_tables as sketch_engine
-from comparisons.readers.columns import NAMES, OUTPUT_ROLES, guess_roles, is_antconc, stated_kind
+from comparisons.readers.columns import (
+    NAMES,
+    OUTPUT_ROLES,
+    REMARKS,
+    REPEATABLE_ROLES,
+    named_roles,
+    stated_kind,
+)
+from comparisons.readers.headerless import plain_roles
 from comparisons.readers.layout import Layout
-from comparisons.readers.leftovers import leftovers
-from comparisons.readers.neighbour_rows import NeighbourRows
-from comparisons.readers.spaces import split_at_spaces
+from comparisons.readers.leftovers import leftover
+from comparisons.readers.neighbour_rows import Columns, NeighbourRows, neighbour_columns
+from comparisons.readers.spaces import split_at_spaces, split_printed_lists
 from comparisons.readers.study_files import StudyFileError, refuse_study_table
+from comparisons.readers.tool_tables import tool_layout
 from evalsite.core.numerals import is_number
 from evalsite.core.reading.file_set import FileSet
-from evalsite.core.reading.grid import Grid, Roles, Row
-from evalsite.core.reading.header import Names, filled, header_keys
-from evalsite.core.reading.options import UnsureError
+from evalsite.core.reading.grid import Grid, Roles
+from evalsite.core.reading.header import filled, header_keys
+from evalsite.core.reading.options import Question, UnsureError
 
-_TERMSUITE = Names(
-    {
-        "item": "pilot lemma lm key gkey groupingkey",
-        "lemma": "lemma lm",
-        "rank": "rank",
-        "score": "spec sp specificity",
-        "frequency": "freq f frequency",
-    }
+TOP = Question(
+    "top",
+    "The top of the list stands apart from the rest. Is it a title or header, or are these entries too?",
+    {"title": "A title or header: leave it out", "entries": "Entries like the others"},
 )
+_OLD_ANTCONC = re.compile(r"#(Types|Keyword Types|Word Types|Total No)")
 _PLAIN_HEADERS = ("term", "terms", "item", "items")
+_EVIDENCE = {
+    "context": "To show it under each item, give it the role “example”.",
+    "url": "To give each item a link, set a link template for the comparison.",
+}
 
 
 def table_layouts(file_set: FileSet, grids: list[Grid], kind: Kind | None) -> list[Layout]:
-    """Of several sheets, the fullest and those laid out like it. The others hold notes or other results."""
+    """Lay out the fullest of several sheets, and those like it. The others hold notes or other results."""
     if len(grids) < 2:
         return [layout for grid in grids if (layout := table_layout(file_set, grid, kind))]
     fullest = max(grids, key=lambda grid: sum(filled(cells) for _, cells in grid.top))
@@ -51,143 +62,105 @@ def table_layouts(file_set: FileSet, grids: list[Grid], kind: Kind | None) -> li
 
 
 def table_layout(file_set: FileSet, grid: Grid, kind: Kind | None) -> Layout | None:
-    """None if the table has no rows."""
+    """Lay out one table, or return None if it has no rows."""
     frame = sketch_engine.take_frame(grid)
-    while frame and sketch_engine.starts_with_a_note(grid):
-        file_set.skip(grid, grid.top.pop(0)[0], "a title or note, not a row of the table")
-    frame = sketch_engine.take_thesaurus_headword(grid, frame)
-    if grid.delimiter == "" and frame is None:
+    known_tool = bool(frame or any(_OLD_ANTCONC.match(cells[0]) for _, cells in grid.top[:25]))
+    if grid.delimiter == "" and not frame:
+        if layout := split_printed_lists(file_set, grid, kind):
+            return layout
         whole, grid = grid, split_at_spaces(grid, kind, alone=not file_set.several)
         if grid is not whole:
             file_set.note(f"The lines of {grid.name} are split at spaces or punctuation.", once="spaces")
-    outline = None if grid.header else sketch_engine.outline_roles(grid, kind, framed=frame is not None)
+    outline = sketch_engine.outline_roles(grid) if frame else None
     if outline is None:
-        file_set.take_header(grid, NAMES)
-        _take_foreign_header(file_set, grid)
-        if grid.delimiter == "" and len(grid.header) == 1 and grid.header[0].lower() not in _PLAIN_HEADERS:
-            file_set.note(
-                f"“{grid.header[0]}” at the top of {grid.name} is read as a header, not an item.", once="top"
-            )
+        _take_header(file_set, grid, known_tool=known_tool)
     if file_set.passes_over(grid):
         return None
-    layout = _recognise(file_set, grid, kind, outline)
-    if frame:
-        layout.format, layout.corpora = "Sketch Engine table", frame.corpora
-        layout.headword, layout.pos = frame.headword, frame.pos
-        if layout.outline:
-            sketch_engine.drop_groups(file_set, grid, layout.roles)
-        if frame.headword:
-            layout.kind = Kind.THESAURUS
-        elif (
-            layout.kind is None
-            and not file_set.options.columns
-            and not layout.roles.keys() & {"headword", "relation"}
-        ):
-            layout.kind = Kind.TERMS
-    return layout
+    layout = _recognise(file_set, grid, kind, outline, known_tool=known_tool)
+    return sketch_engine.framed(file_set, layout, frame) if frame else layout
 
 
-def _take_foreign_header(file_set: FileSet, grid: Grid) -> None:
-    """With no numbers to go by, a header is a first row that stands alone above lists of several rows."""
-    if (
-        grid.header
-        or len(grid.top) < 4
-        or any(map(is_number, grid.top[0][1]))
-        or filled(grid.top[0][1]) not in (2, 3)
-    ):
-        return
-    first, *others = Counter(grid.sample(0)).values() or [0]
-    if first == 1 and others and min(others[:-1] or others) >= 3:
-        grid.header = grid.top.pop(0)[1]
-        file_set.note(f"The first row of {grid.name} is read as a header.", once="header")
+def _take_header(file_set: FileSet, grid: Grid, *, known_tool: bool) -> None:
+    file_set.take_header(grid, NAMES)
+    if len(grid.header) == 1 and grid.header[0].lower() not in _PLAIN_HEADERS:
+        file_set.note(f"“{grid.header[0]}” at the top of {grid.name} is read as a header.", once="top")
+    apart = 0 if grid.header or known_tool else _rows_apart(grid)
+    if apart and file_set.ask(f"{grid.name}, at “{grid.top[0][1][0][:60]}”", TOP) == "title":
+        for _ in range(apart):
+            file_set.skip(grid, grid.top.pop(0)[0], "a title or note, not a row of the table")
 
 
-def _recognise(file_set: FileSet, grid: Grid, kind: Kind | None, outline: Roles | None) -> Layout:
-    given = file_set.given_roles(grid, OUTPUT_ROLES)
-    if not given:
+def _rows_apart(grid: Grid) -> int:
+    """Count the first rows that may be no entries: down to a lone header or the only gap, or above all runs."""
+    for place, (_, cells) in enumerate(grid.top[: min(4, len(grid.top) - 1)], 1):
+        if filled(cells) == 1 and cells[0].lower() in (*_PLAIN_HEADERS, "0"):
+            return place
+    sizes = list(Counter(grid.sample(0)).values())
+    if grid.above_gap and sizes[:1] == [1]:
+        return grid.above_gap
+    in_words = len(sizes) > 1 and not any(map(is_number, grid.top[0][1]))
+    return int(in_words and sizes[0] == 1 and min(sizes[1:-1] or sizes[1:]) >= 3)
+
+
+def _recognise(
+    file_set: FileSet, grid: Grid, kind: Kind | None, outline: Roles | None, *, known_tool: bool
+) -> Layout:
+    if not file_set.options.columns:
         refuse_study_table(grid)
-    rows = NeighbourRows(grid, kind)
-    if given.keys() == {"headword"} or (not given and not outline and rows.fit()):
-        rows.headword = given.get("headword", rows.headword)
-        file_set.preview(grid, {"headword": rows.headword})
-        layout = rows.layout()
-        if not given and not rows.printed:
-            _doubt_leftovers(
-                file_set, grid, {"headword": rows.headword}, layout.grid.sample(layout.roles["item"])
-            )
-        return layout
-    if given and "item" not in given:
-        raise file_set.unsure(grid, given, "no column is marked as the item. Choose one.")
-    if (types := _termsuite_types(grid)) is not None:
-        return _termsuite(file_set, grid, types, given)
-    roles = given or outline or _sure_roles(file_set, grid, kind)
+    chosen = file_set.given_columns(grid, OUTPUT_ROLES, REPEATABLE_ROLES)
+    if not outline and (columns := _neighbour_columns(file_set, grid, kind, chosen)):
+        file_set.preview(grid, {role: own for role, own in columns.items() if own})
+        return NeighbourRows(grid, columns, kind).layout(by_shape=not chosen)
+    given = {role: own[0] for role, own in chosen.items() if role != "neighbours"}
+    if known := tool_layout(file_set, grid, given):
+        return known
+    has_names = any(cell and not cell.isdecimal() for cell in grid.header)  # pandas heads columns 0, 1, 2.
+    if "item" in given:
+        systems = NAMES.columns(grid.header, "system", file_set.ignored(grid) | set(given.values()))
+        roles = dict(zip(["system"], systems, strict=False)) | given
+    elif has_names:
+        roles = named_roles(file_set, grid, kind, given)
+        if found := leftover(grid.sample(roles["item"]), tolerance=0.6):
+            raise file_set.unsure(grid, roles, f"most items would hold {found}.")
+    else:
+        roles = outline or plain_roles(file_set, grid, kind, given, known_tool=known_tool)
     if sketch_engine.repeats_its_neighbour(grid, roles):
         del roles["headword"]
     file_set.preview(grid, roles)
-    stated = None if given else stated_kind(grid, roles)
-    if is_antconc(grid):
-        return Layout("AntConc", grid, roles, stated or (None if given else Kind.TERMS))
-    format = "Table" if grid.header else "List with no header"
-    return Layout(
-        format,
-        grid,
-        roles,
-        stated,
-        outline=bool(outline and roles.keys() & {"headword", "relation"})
-        or ("relation" in roles and _is_outline(grid, roles)),
-    )
+    layout = Layout("Table" if grid.header else "List with no header", grid, roles)
+    layout.outline = sketch_engine.is_outline(grid, roles, indented=bool(outline))
+    _note_evidence(file_set, grid, roles)
+    if "item" not in given:
+        layout.kind, layout.by_shape = stated_kind(grid, roles), not has_names and not known_tool
+        layout.unused = _unused(file_set, grid, roles)
+    return layout
 
 
-def _sure_roles(file_set: FileSet, grid: Grid, kind: Kind | None) -> Roles:
-    roles, sure = guess_roles(grid, kind)
-    if not sure:
-        raise file_set.unsure(
-            grid, roles, "it is not clear which column holds the items. Say what each column is."
-        )
-    _doubt_leftovers(file_set, grid, roles, grid.sample(roles["item"]))
-    return roles
+def _neighbour_columns(file_set: FileSet, grid: Grid, kind: Kind | None, chosen: Columns) -> Columns | None:
+    """Return the columns of a table with a row for each headword. A headword named alone means one."""
+    if "neighbours" in chosen:
+        if "headword" not in chosen or "item" in chosen:
+            problem = "neighbours need a column of headwords, and no column of items."
+            raise file_set.unsure(grid, chosen, problem, needs="headword")
+        return chosen
+    if chosen.keys() == {"headword"}:
+        columns = neighbour_columns(grid, kind, set())
+        if columns and columns["headword"] == chosen["headword"]:
+            return columns
+        if not NAMES.columns(grid.header, "item", chosen["headword"]):
+            return chosen | {"neighbours": list(range(chosen["headword"][0] + 1, grid.breadth))}
+    return None if chosen else neighbour_columns(grid, kind, file_set.ignored(grid))
 
 
-def _doubt_leftovers(file_set: FileSet, grid: Grid, roles: Roles, items: list[str]) -> None:
-    if found := leftovers(items):
-        raise file_set.unsure(
-            grid,
-            roles,
-            f"most items would hold {found}. Save the file with a column each for the item and its score or, "
-            "if these are the items, say what each column is.",
-        )
+def _unused(file_set: FileSet, grid: Grid, roles: Roles) -> list[int]:
+    """Return the columns that nothing accounts for."""
+    tags = [] if "headword" in roles else NAMES.columns(grid.header, "pos")
+    known = {*roles.values(), *file_set.ignored(grid), *REMARKS.columns(grid.header, "remark"), *tags}
+    return [column for column, cell in enumerate(grid.header) if cell and column not in known]
 
 
-def _is_outline(grid: Grid, roles: Roles) -> bool:
-    both = (roles["relation"], roles["item"])
-    pairs = [[cells[column] if column < len(cells) else "" for column in both] for _, cells in grid.top[:2]]
-    return bool(pairs[0][0]) and not pairs[0][1] and not all(pairs[-1])
-
-
-def _termsuite_types(grid: Grid) -> int | None:
-    """The column that marks terms as T and their variants as V."""
-    keys = [header_keys(cell)[0] for cell in grid.header]
-    if "#" not in keys or "type" not in keys or _TERMSUITE.find(grid.header, "item") is None:
-        return None
-    return keys.index("type") if "T" in map(str.upper, grid.sample(keys.index("type"))) else None
-
-
-def _termsuite(file_set: FileSet, grid: Grid, types: int, given: Roles) -> Layout:
-    roles: Roles = {}
-    for role in _TERMSUITE.roles:
-        if (column := _TERMSUITE.find(grid.header, role, roles.values())) is not None:
-            roles[role] = column
-    file_set.preview(grid, given or roles)
-    key = roles["item"] if header_keys(grid.header[roles["item"]])[0].endswith("key") else None
-
-    def term(row: Row) -> Row | None:
-        line, cells = row
-        if "".join(cells[types : types + 1]).strip().upper().startswith("V"):
-            file_set.skip(grid, line, "a variant of the term above")
-            return None
-        if key is not None and key < len(cells):  # "na: wind turbine"
-            cells[key] = cells[key].split(": ", 1)[-1]
-        return row
-
-    grid.edit(term)
-    return Layout("TermSuite", grid, given or roles, Kind.TERMS)
+def _note_evidence(file_set: FileSet, grid: Grid, roles: Roles) -> None:
+    for column, cell in enumerate(grid.header):
+        advice = _EVIDENCE.get(header_keys(cell)[1].removesuffix("s"))
+        if advice and column not in roles.values():
+            file_set.note(f"Evaluators will not see the column “{cell}”. {advice}")

@@ -1,9 +1,10 @@
-"""Bytes to text: one guess at the encoding for a whole upload, then strict decoding in blocks."""
+"""Bytes to text: each file's encoding is detected, and the file is then decoded strictly, in blocks."""
 
 import codecs
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 import chardet
 
@@ -15,7 +16,6 @@ WHOLE_BYTES = 10**6
 EVIDENCE_BYTES = 16 * 10**6
 LINE_CHARACTERS = 10**7
 
-_ENCODED_SURROGATE = re.compile(rb"\xed[\xa0-\xbf][\x80-\xbf]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FORBIDDEN = re.compile("[\0\ud800-\udfff]")
 
@@ -24,19 +24,27 @@ class EncodingError(InputError):
     """The bytes do not fit the encoding, and may fit another."""
 
 
-def detect_encoding(sources: Sequence[Source]) -> str:
-    evidence = _evidence(block for source in sources for block in source.blocks())
-    # Decoding refuses surrogates by line, where any other encoding would garble the text.
-    if encoding := _unicode_with_surrogates(evidence):
-        return encoding
-    guess = chardet.detect(
-        evidence, max_bytes=EVIDENCE_BYTES, prefer_superset=False, exclude_encodings=["utf-7"]
+def detect_encoding(source: Source) -> str:
+    """Return a file's encoding. Unicode with half a character in it is refused, since it would pass for another."""
+    evidence = _evidence(source.blocks())
+    _refuse_surrogates(source.name, evidence)
+    # Windows-1252 reads all that ISO 8859-1 does, so files in the two are no mixture.
+    found = chardet.detect(
+        evidence,
+        max_bytes=len(evidence) + 1,
+        prefer_superset=False,
+        exclude_encodings=["utf-7", "iso-8859-1"],
     )
-    return guess["encoding"] or "utf-8"
+    return found["encoding"] or "utf-8"
+
+
+def is_unicode(encoding: str) -> bool:
+    """Tell whether an encoding is one of Unicode's, ASCII included."""
+    return codecs.lookup(encoding).name.startswith(("utf", "ascii"))
 
 
 def _evidence(blocks: Iterable[bytes]) -> bytes:
-    """The files joined. Far into a large upload, blocks of plain ASCII add nothing and are not held."""
+    """Join a file's blocks. Far into a large file, those of plain ASCII add nothing and are not held."""
     joined = bytearray()
     for block in blocks:
         if len(joined) < WHOLE_BYTES or not block.isascii():
@@ -46,13 +54,12 @@ def _evidence(blocks: Iterable[bytes]) -> bytes:
     return bytes(joined)
 
 
-def _unicode_with_surrogates(data: bytes) -> str:
+def _refuse_surrogates(name: str, data: bytes) -> None:
     encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
-    try:
-        text = codecs.getincrementaldecoder(encoding)("surrogatepass").decode(data)
-    except UnicodeDecodeError:
-        return ""
-    return encoding if not text.isascii() and _SURROGATE.search(text) else ""
+    with suppress(UnicodeDecodeError):
+        text = data.decode(encoding, "surrogatepass")
+        if not text.isascii() and (found := _SURROGATE.search(text)):
+            raise forbidden_character(name, 1 + text.count("\n", 0, found.start()), found[0])
 
 
 def check_encoding(encoding: str) -> str:
@@ -64,7 +71,7 @@ def check_encoding(encoding: str) -> str:
 
 
 def decode(source: Source, encoding: str, progress: Progress) -> Iterator[str]:
-    """The text in blocks, with every line end as a line feed and no byte-order marks."""
+    """Yield the text in blocks, with every line end as a line feed and no byte-order marks."""
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
     line = 1
     try:
@@ -82,8 +89,8 @@ def decode(source: Source, encoding: str, progress: Progress) -> Iterator[str]:
 def forbidden_character(name: str, line: int, character: str) -> InputError:
     if character == "\0":
         return InputError(
-            f"{name}, line {line}: there is a NUL byte, so the file is binary, damaged or not in the "
-            "encoding of the others. Save it again as UTF-8 text."
+            f"{name}, line {line}: there is a NUL byte, so the file is binary or damaged. "
+            "Save it again as UTF-8 text."
         )
     return InputError(
         f"{name}, line {line}: there is a lone surrogate (half of a character). Remove it, or export again."
@@ -96,16 +103,14 @@ def _undecodable(name: str, line: int, encoding: str, error: UnicodeError) -> In
         if "\0" in before:
             return forbidden_character(name, line + before.count("\n", 0, before.index("\0")), "\0")
         line += len(re.findall(r"\r\n?|\n", before))
-        if "surrogate" in error.reason or _ENCODED_SURROGATE.match(error.object, error.start):
-            return forbidden_character(name, line, "\ud800")
     return EncodingError(
         f"{name}, line {line}: this is not {encoding} text. The file may be binary or cut short. "
-        "If it is text, name its encoding, or save every file as UTF-8."
+        "If it is text, name its encoding, or save it as UTF-8."
     )
 
 
 def split_lines(name: str, blocks: Iterable[str]) -> Iterator[list[str]]:
-    """Whole lines with their line feeds, a block at a time."""
+    """Yield whole lines with their line feeds, a block at a time."""
     unfinished, count = "", 0
     for block in blocks:
         lines = io.StringIO(unfinished + block).readlines()

@@ -1,7 +1,7 @@
 """The files of one upload in turn, with the user's options and the report on them."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain
@@ -9,10 +9,17 @@ from pathlib import Path
 from typing import Any, Literal
 
 from evalsite.core.errors import InputError
-from evalsite.core.reading.decoding import EncodingError, check_encoding, decode, detect_encoding, split_lines
+from evalsite.core.reading.decoding import (
+    EncodingError,
+    check_encoding,
+    decode,
+    detect_encoding,
+    is_unicode,
+    split_lines,
+)
 from evalsite.core.reading.delimited import delimited_grid
 from evalsite.core.reading.grid import Grid, Roles
-from evalsite.core.reading.header import Names, header_keys, take_header
+from evalsite.core.reading.header import Names, take_header
 from evalsite.core.reading.json_values import (
     Record,
     is_json_lines,
@@ -27,23 +34,16 @@ from evalsite.core.reading.options import (
     ReadOptions,
     ReadReport,
     Skip,
-    TablePreview,
     UnsureError,
-    by_role,
 )
+from evalsite.core.reading.preview import AnyRoles, column_index, table_preview
 from evalsite.core.reading.sources import Source, find_sources, part_of, telling_paths
 from evalsite.core.reading.workbooks import NotAWorkbookError, workbook_grids
 from evalsite.core.wording import listed
 
 KEY_RECORDS = 2_000
-PREVIEW_ROWS = 8
-PREVIEW_COLUMNS = 900
-"""Django refuses a form of 1,000 fields."""
-PREVIEW_VALUES = 4
 SKIPPED_ROWS = 10**6
 
-AnyRoles = Mapping[str, int | Sequence[int]]
-"""Role to column or columns, from 0."""
 Syntax = Literal["workbook", "json", "json lines", "markup", "text"]
 _JSON = re.compile(r'\s*(\{\s*("[^"\n]*"\s*:|\})|\[\s*(\[|\{|\]\s*$|"[^"\n]*"\s*[,\]]))')
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|!--|(html|export|doc|martif|tbx|wordsketch|thesaurus)[\s>])", re.I)
@@ -91,37 +91,56 @@ class File:
         return parse_json_lines(self.name, self.lines())
 
     def grids(self, names: Names) -> Iterator[Grid]:
-        """The sheets of a workbook, or the one table of a text file."""
+        """Yield the sheets of a workbook, or the one table of a text file."""
         if self.syntax == "workbook":
             return workbook_grids(self._source, self._progress)
         return iter([delimited_grid(self.name, self.head, self.lines(), names)])
 
 
 class FileSet:
+    """The files of one upload. A reader goes through them, and asks and reports through this."""
+
     def __init__(
         self, sources: list[Source], options: ReadOptions, report: ReadReport, progress: Progress
     ) -> None:
         self.options, self.report = options, report
         self.several = len(sources) > 1
-        self._sources, self._progress = sources, progress
+        self.sources, self._progress = sources, progress
+        self._encodings: dict[str, str] = {}
+        """The first file in each encoding."""
         self._noted: set[str] = set()
         self._named = [column for _, column in options.column_pairs] + options.ignore
 
     def files(self) -> Iterator[File]:
-        total, done = sum(source.size for source in self._sources), 0
-        for source, path in zip(self._sources, telling_paths(self._sources), strict=True):
-            file = File(
-                source,
-                path,
-                self.report.encoding,
-                part_of(self._progress, done / total, source.size / total),
-            )
+        """Open each file that has anything in it."""
+        total, done = sum(source.size for source in self.sources), 0
+        for source, path in zip(self.sources, telling_paths(self.sources), strict=True):
+            progress = part_of(self._progress, done / total, source.size / total)
+            file = File(source, path, "" if source.workbook else self._encoding(source), progress)
             if file.syntax == "workbook" or file.head.strip():
                 yield file
             else:
                 self.skip_file(file.name, "it is empty")
             done += source.size
         self._progress(1.0)
+
+    def _encoding(self, source: Source) -> str:
+        """Return the encoding that the user named, or else the file's own.
+
+        Among several files, one in Unicode stays so, since the user's word is for those that are not.
+        """
+        named = self.options.encoding and check_encoding(self.options.encoding)
+        if named and (is_unicode(named) or not self.several):
+            encoding = named
+        else:
+            detected = source.encoding or detect_encoding(source)
+            encoding = detected if is_unicode(detected) else named or detected
+        self._encodings.setdefault(encoding, source.name)
+        self.report.encoding = ", ".join(name for name in self._encodings if name != "ascii") or "ascii"
+        if len(others := [name for name in self._encodings if not is_unicode(name)]) > 1:
+            looks = [f"{self._encodings[name]} looks like {name}" for name in others]
+            raise EncodingError(f"{listed(looks)}. Say which encoding the files that are not Unicode have.")
+        return encoding
 
     def grids(self, file: File, names: Names) -> Iterator[Grid]:
         try:
@@ -130,7 +149,7 @@ class FileSet:
             self.skip_file(file.name, str(error))
 
     def records_grid(self, file: File, records: Iterable[Record], *, whole: bool = False) -> Grid:
-        """JSON Lines are streamed unless `whole`, so their first records settle the columns."""
+        """Make a table of JSON records. Lines are streamed unless `whole`, so the first settle the columns."""
 
         def unread(key: str, line: int) -> None:
             self.note(
@@ -150,7 +169,7 @@ class FileSet:
             self.report.formats.append(format)
 
     def note(self, text: str, *, once: str = "") -> None:
-        """Of the notes with the same `once`, only the first is kept."""
+        """Add a note to the report. Of those with the same `once`, only the first is kept."""
         if (once or text) not in self._noted:
             self._noted.add(once or text)
             self.report.notes.append(text)
@@ -171,7 +190,7 @@ class FileSet:
     def preview(self, grid: Grid, roles: AnyRoles) -> None:
         """Record the first table and its columns' roles in the report."""
         if self.report.preview is None:
-            self.report.preview = _preview(grid, roles)
+            self.report.preview = table_preview(grid, roles)
 
     def unsure(
         self, grid: Grid, roles: AnyRoles, problem: str, *, needs: str = "", ignorable: Iterable[int] = ()
@@ -180,7 +199,7 @@ class FileSet:
 
         `needs` is a role that lacks a column. `ignorable` are columns at fault that could be left out.
         """
-        preview = _preview(grid, roles)
+        preview = table_preview(grid, roles)
         doubt = Doubt("columns", needs, [preview.reference(column + 1) for column in ignorable])
         shown = grid.header or (grid.top[0][1] if grid.top else [])
         columns = [f"{number} “{cell[:30]}”" for number, cell in enumerate(shown, 1)]
@@ -189,10 +208,14 @@ class FileSet:
             replace(self.report, preview=preview, doubt=doubt),
         )
 
-    def ask(self, name: str, question: Question) -> str:
-        """Return the user's answer, or raise an `UnsureError` that asks for it."""
+    def offer(self, question: Question) -> None:
+        """Put a question in the report, for the user to answer if they wish."""
         if all(question.key != asked.key for asked in self.report.questions):
             self.report.questions.append(question)
+
+    def ask(self, name: str, question: Question) -> str:
+        """Return the user's answer, or raise an `UnsureError` that asks for it."""
+        self.offer(question)
         answer = self.options.answers.get(question.key, "")
         if answer not in question.choices:
             doubt = Doubt("question", question.key)
@@ -201,7 +224,7 @@ class FileSet:
 
     def passes_over(self, grid: Grid) -> bool:
         """Skip a table with no rows, or one sheet of several that lacks the columns the user named."""
-        lacking = [column for _, column in self.options.column_pairs if _column_index(grid, column) is None]
+        lacking = [column for _, column in self.options.column_pairs if column_index(grid, column) is None]
         if not grid.top:
             self.skip_file(grid.name, "it has no rows. Check that the export is complete")
         elif grid.sheet and lacking:
@@ -210,7 +233,7 @@ class FileSet:
 
     def ignored(self, grid: Grid) -> set[int]:
         """Return the columns that the user left out. One of several tables need not have them."""
-        found = {column: _column_index(grid, column) for column in self.options.ignore}
+        found = {column: column_index(grid, column) for column in self.options.ignore}
         lacking = [column for column, index in found.items() if index is None]
         if lacking and not self.several and not grid.sheet:
             raise self.unsure(grid, {}, f"there is no column “{lacking[0]}” to leave out.")
@@ -227,7 +250,7 @@ class FileSet:
                 raise InputError(
                     f"There is no column role called {role!r}. The roles are {', '.join(known)}."
                 )
-            if (index := _column_index(grid, column)) is None:
+            if (index := column_index(grid, column)) is None:
                 raise self.unsure(
                     grid, roles, f"there is no column “{column}” to take as {role}.", needs=role
                 )
@@ -244,7 +267,7 @@ class FileSet:
         return {role: column for role, [column] in self.given_columns(grid, known).items()}
 
     def nothing_found(self, what: str) -> InputError:
-        """The error for an upload that gave no `what`, with the first reason."""
+        """Make the error for an upload that gave no `what`, with the first reason."""
         skipped = self.report.skipped
         whole = next((skip for skip in skipped if skip.line is None), None)
         others = f" Nor does any of the other {self.report.files - 1:,} files hold {what}." * (
@@ -252,54 +275,24 @@ class FileSet:
         )
         if whole:
             return InputError(f"{whole.file} gives no {what}: {whole.reason.rstrip('.')}.{others}")
-        name = skipped[-1].file if skipped else self._sources[0].name
+        name = skipped[-1].file if skipped else self.sources[0].name
         cause = f" (line {skipped[-1].line}: {skipped[-1].reason})" if skipped else ""
         return InputError(
             f"{name} holds no {what}{cause}. Check that it is the right file, and is complete.{others}"
         )
 
 
-def _column_index(grid: Grid, column: str) -> int | None:
-    column = column.strip()
-    if column.isdecimal() and len(column) < 6 and 1 <= int(column) <= grid.breadth:
-        return int(column) - 1
-    if column in grid.header:
-        return grid.header.index(column)
-    keys = [header_keys(cell)[0] for cell in grid.header]
-    return keys.index(key) if (key := header_keys(column)[0]) and key in keys else None
-
-
-def _preview(grid: Grid, roles: AnyRoles) -> TablePreview:
-    breadth = min(grid.breadth, PREVIEW_COLUMNS)
-
-    def cut(cells: list[str]) -> list[str]:
-        return [cell if len(cell) <= 200 else cell[:199] + "…" for cell in cells[:breadth]]
-
-    header, *rows = (
-        cut(cells) + [""] * (breadth - len(cells))
-        for cells in [grid.header, *(cells for _, cells in grid.top[:PREVIEW_ROWS])]
-    )
-    numbers = by_role(
-        (role, column + 1)
-        for role, own in roles.items()
-        for column in ([own] if isinstance(own, int) else own)
-    )
-    values = [cut([*dict.fromkeys(grid.sample(column))][:PREVIEW_VALUES]) for column in range(breadth)]
-    return TablePreview(grid.name, header, rows, numbers, values)
-
-
 @contextmanager
 def open_file_set(
     paths: Sequence[Path], options: ReadOptions | None, progress: Progress
 ) -> Iterator[FileSet]:
+    """Open files, folders or zips for one reader."""
     if not paths:
         raise InputError("No file was given. Choose a file, a folder or a zip.")
     options = options or ReadOptions()
     with ExitStack() as stack:
         sources, skipped = find_sources(paths, stack)
         report = ReadReport(files=len(sources) + len(skipped), skipped=skipped)
-        if texts := [source for source in sources if not source.workbook]:
-            report.encoding = check_encoding(options.encoding) if options.encoding else detect_encoding(texts)
         try:
             yield FileSet(sources, options, report, progress)
         except EncodingError as error:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -67,9 +67,20 @@ class Grid:
     def breadth(self) -> int:
         return max([len(self.header), *(len(cells) for _, cells in self.top)])
 
+    @property
+    def above_gap(self) -> int:
+        """How many rows, if there are few, stand above the only blank lines at the top."""
+        gaps = [place for place, (a, b) in enumerate(pairwise(self.top), 1) if b[0] > a[0] + 1]
+        return gaps[0] if len(gaps) == 1 and gaps[0] < min(4, len(self.top) - 1) else 0
+
     def sample(self, column: int) -> list[str]:
         """The filled cells at the top of a column."""
         return [cells[column] for _, cells in self.top if column < len(cells) and cells[column]]
+
+    def title(self, column: int) -> str:
+        """Return what a message calls a column."""
+        header = "".join(self.header[column : column + 1])
+        return f"“{header[:40]}”" if header else f"column {column + 1}"
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.name}, {self.unit} {line}: {problem}")

@@ -10,6 +10,7 @@ from evalsite.core.numerals import is_missing, is_number, parse_number
 from evalsite.core.reading.grid import Grid, Row
 
 HEADER_ROWS = 25
+_UNITS = {"", "unit", "units", "none", "text", "string", "str", "word", "name", "id", "code", "category"}
 _COMMENT = re.compile(r"#(\s|.*: |#)")
 
 
@@ -18,7 +19,7 @@ def _fold(text: str) -> str:
 
 
 def header_keys(cell: str) -> tuple[str, str]:
-    """A header without case, accents or punctuation: whole, and without what follows a bracket."""
+    """Return a header without case, accents or punctuation: whole, and without what follows a bracket."""
     return _keys(cell[:80])
 
 
@@ -91,7 +92,7 @@ def take_header(grid: Grid, names: Names) -> list[Row]:
 
 
 def _has_row_names(grid: Grid) -> bool:
-    """R writes row numbers with no header above them."""
+    """Tell whether the rows start with numbers that have no header above them, as R writes them."""
     return len(grid.top) > 1 and all(
         len(cells) == len(grid.header) + 1 and cells[0] == str(number)
         for number, (_, cells) in enumerate(grid.top[:20], 1)
@@ -155,7 +156,7 @@ class _Top:
         )
 
     def _could_be_data(self, index: int) -> bool:
-        """It holds a number, or it is among rows that repeat a headword."""
+        """Tell whether a row holds a number, or is among rows that repeat a headword."""
         firsts = [cells[0] for cells in self.rows[: index + 2] if cells[0]]
         repeats = len(set(firsts)) < len(firsts)
         return (repeats and self.usual > 1) or any(map(is_number, self.rows[index]))
@@ -176,7 +177,7 @@ class _Top:
         return filled(cells) >= min(2, self.usual)
 
     def _numbers_its_columns(self, index: int) -> bool:
-        """pandas heads nameless columns 0, 1, 2."""
+        """Tell whether a row is 0, 1, 2, as pandas heads nameless columns."""
         cells = list(filter(None, self.rows[index]))
         if len(cells) == 1 and (index or mostly_numbers(row[0] for row in self.rows)):
             return False
@@ -184,11 +185,19 @@ class _Top:
         return bool(cells) and counts_up and len(self.numeric) < self.usual
 
     def heads_numbers(self, index: int) -> bool:
-        """A header in any language has words above the columns of numbers."""
+        """Tell whether a row has words above the columns of numbers, as a header in any language does."""
         wide_enough = filled(self.rows[index]) >= max(2, self.usual - 1)
         return wide_enough and (self._words_over_numbers(index) or self._numbers_its_columns(index))
 
     def gives_units(self, index: int) -> bool:
-        cells = list(filter(None, self.rows[index])) if index < len(self.rows) else []
-        bracketed = all(cell[0] in "([" and cell[-1] in ")]" for cell in cells)
-        return bool(cells) and bracketed and self._words_over_numbers(index)
+        """Tell whether a row holds only units or types: in brackets, usual ones, or words above numbers."""
+        cells = {column: cell for column, cell in enumerate(self.rows[index]) if cell}
+        others = [cell for column, cell in cells.items() if column not in self.numeric]
+        bracketed = [cell for cell in cells.values() if cell[0] in "([" and cell[-1] in ")]"]
+        if self._words_over_numbers(index):
+            return all(cell in bracketed or _fold(cell) in _UNITS or cell in self.names for cell in others)
+        # With no numbers to go by, the row must differ from the next, and "[UNK]" alone is an item.
+        is_marked = len(bracketed) == len(cells) and not any(
+            cell[:1] in ("(", "[") for cell in self.rows[index + 1]
+        )
+        return is_marked and (len(cells) > 1 or _fold(bracketed[0]) in _UNITS)

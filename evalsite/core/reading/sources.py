@@ -61,6 +61,8 @@ class Allowance:
         most = limits.ZIP_BYTES if stored <= limits.UPLOAD_BYTES else 20 * stored
         self.limit = min(most, max(SMALL_BYTES, PACKING_RATIO * stored))
         self.used = 0
+        self.spanned_cells = self.filled_cells = 0
+        """Of all its workbooks so far."""
 
     def spend(self, name: str, size: int) -> None:
         self.used += size
@@ -81,6 +83,8 @@ class Source:
     gzipped: bool = False
     workbook: bool = False
     unpacked: int = 0
+    encoding: str = ""
+    """Set by a reader whose format states it."""
 
     @property
     def stem(self) -> str:
@@ -104,17 +108,17 @@ class Source:
 
 
 def part_of(progress: Progress, start: float, size: float) -> Progress:
-    """The progress of one part of some work, told as the progress of the whole."""
+    """Report the progress of one part of some work as the progress of the whole."""
     return lambda share: progress(min(1.0, start + size * min(1.0, share)))
 
 
 def without_extension(name: str) -> str:
-    """Only known extensions go: qrels.ann and qrels.bo are two names."""
+    """Remove a known extension. Others stay: qrels.ann and qrels.bo are two names."""
     return _EXTENSION.sub("", name, count=1) or name
 
 
 def telling_paths(sources: Sequence[Source]) -> list[list[str]]:
-    """Each file's stem or, if stems repeat, its path less the start and the end that all share."""
+    """Return each file's stem or, if stems repeat, its path less the start and the end that all share."""
     if len({source.stem for source in sources}) == len(sources):
         return [[source.stem] for source in sources]
     paths = [without_extension(source.name).replace(".zip/", "/").split("/") for source in sources]
@@ -140,7 +144,7 @@ def reporting_damage(name: str) -> Iterator[None]:
 
 
 def find_sources(paths: Sequence[Path], stack: ExitStack) -> tuple[list[Source], list[Skip]]:
-    """The readable files, in the order given and then by name, and the files passed over."""
+    """Return the readable files, in the order given and then by name, and the files passed over."""
     found = [pair for path in _named(paths) for pair in _walk(*path)]
     allowance = Allowance(sum(path.stat().st_size for _, path in found))
     sources: list[Source] = []
@@ -173,7 +177,7 @@ def _open_file(path: Path) -> IO[bytes]:
 
 
 def _named(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
-    """Each path, with what goes before its files' names to tell them from the other paths' files."""
+    """Yield each path, with what goes before its files' names to tell them from the other paths' files."""
     distinct = list(dict.fromkeys(path.absolute() for path in paths))
     counts = Counter(path.name for path in distinct)
     for path in distinct:
@@ -204,7 +208,7 @@ def _in_counting_order(name: str) -> str:
 
 
 class _ZipReader(io.BufferedReader):
-    """`zipfile` loads the list of files in one read, so a list far past the limit is refused unread."""
+    """Refuses a list of files far past the limit, which `zipfile` would load in one read."""
 
     def read(self, size: int | None = -1, /) -> bytes:
         if size is not None and size > 400 * limits.ZIP_FILES:
@@ -217,7 +221,7 @@ def _too_many_files(name: str) -> InputError:
 
 
 def _members(source: Source, path: Path, stack: ExitStack, *, alone: bool) -> list[Source]:
-    """The files in a zip, or none if this is not one. Office files are zips too, but stay whole."""
+    """Return the files in a zip, or none if this is not one. Office files are zips too, but stay whole."""
     if not _start(source).startswith((b"PK\3\4", b"PK\5\6")):
         return []
     with reporting_damage(source.name), ExitStack() as opened:
@@ -258,7 +262,7 @@ def _checked_entries(source: Source, archive: zipfile.ZipFile) -> list[tuple[str
 
 
 def check_packing(name: str, entry: zipfile.ZipInfo) -> None:
-    """`zipfile` bounds its memory only for these two methods."""
+    """Refuse a packing method for which `zipfile` does not bound its memory."""
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError(
             f"{name} is packed in an unusual way. Zip it again with the standard method, Deflate."

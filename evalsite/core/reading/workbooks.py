@@ -20,9 +20,9 @@ from evalsite.core.reading.grid import Grid, Row
 from evalsite.core.reading.options import Progress
 from evalsite.core.reading.sources import BLOCK_BYTES, Source, check_packing, part_of, reporting_damage
 
-SHEET_CELLS = 40 * 10**6
+WORKBOOK_CELLS = 10**7
 SPARSE_CELLS = 4 * 10**6
-"""A sheet may span this many cells however few it fills."""
+"""An upload's workbooks may together span this many cells however few they fill."""
 
 _CELL = re.compile(rb"<(?:\w+:)?c[\s>/]")
 _ROW = re.compile(rb"<(?:\w+:)?row[\s>/]")
@@ -44,7 +44,7 @@ class NotAWorkbookError(InputError):
 
 
 def workbook_grids(source: Source, progress: Progress) -> Iterator[Grid]:
-    """A grid for each visible sheet that has any cells."""
+    """Yield a grid for each visible sheet that has any cells."""
     data = b"".join(source.blocks())
     _measure(source, data)
     with _parsing(source.name):
@@ -106,7 +106,10 @@ def _measure(source: Source, data: bytes) -> None:
             spanned, used, characters = _ods_extent(_tags(archive, "content.xml"))
         else:
             spanned, used, characters = _xlsx_extent(archive)
-    if spanned > min(SHEET_CELLS, max(SPARSE_CELLS, 10 * used)):
+    allowance = source.allowance
+    allowance.spanned_cells += spanned
+    allowance.filled_cells += used
+    if spanned > WORKBOOK_CELLS or allowance.spanned_cells > SPARSE_CELLS + 10 * allowance.filled_cells:
         raise InputError(
             f"{source.name} spans too many cells ({spanned:,}). Delete stray cells far from the table, "
             "or save the table as CSV."
@@ -115,7 +118,7 @@ def _measure(source: Source, data: bytes) -> None:
 
 
 def _tags(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
-    """A member in blocks that end where a cell starts, or failing that, any tag."""
+    """Yield a member in blocks that end where a cell starts, or failing that, any tag."""
     held = b""
     with archive.open(name) as member:
         while block := member.read(BLOCK_BYTES):
@@ -132,7 +135,7 @@ def _tags(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
 
 
 def _xlsx_extent(archive: zipfile.ZipFile) -> tuple[int, int, int]:
-    """The cells that the sheets span, those they fill, and the length of their shared strings as repeated."""
+    """Count the cells that the sheets span, those they fill, and their shared strings' repeated characters."""
     spanned = used = 0
     lengths: list[int] = []
     uses: Counter[bytes] = Counter()
@@ -153,7 +156,7 @@ def _xlsx_extent(archive: zipfile.ZipFile) -> tuple[int, int, int]:
 
 
 def _reach(block: bytes, height: int, width: int) -> tuple[int, int]:
-    """The last row and column of a sheet, once this block of it is counted."""
+    """Return the last row and column of a sheet, once this block of it is counted."""
     addresses = _ADDRESS.findall(block)
     all_addressed = len(addresses) == len(_CELL.findall(block))
     if all_addressed:  # Then cells that are only formatted take no room.
@@ -184,7 +187,7 @@ def _column_number(letters: bytes) -> int:
 
 
 def _ods_extent(blocks: Iterator[bytes]) -> tuple[int, int, int]:
-    """As for XLSX. Here rows and cells say how often they repeat, and empty ones pad a sheet to its edge."""
+    """Count as for XLSX. Here rows and cells say how often they repeat, and empty ones pad a sheet."""
     spanned = used = characters = height = width = row = column = 0
     row_repeats = 1
     for block in blocks:

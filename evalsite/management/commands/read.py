@@ -1,11 +1,13 @@
+"""The `read` command."""
+
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
 
-from classifier_study.readers import read_documents, read_judgments
+from classifier_study.readers import DOCUMENT_ROLES, read_documents, read_judgments
 from comparisons.method.output import Kind
-from comparisons.readers import PLAIN_COLUMNS, StudyFileError, plain_rows, read_output
+from comparisons.readers import OUTPUT_ROLES, PLAIN_COLUMNS, StudyFileError, plain_rows, read_outputs
 from evalsite.core.reading.options import Progress, ReadOptions, ReadReport, UnsureError
 from evalsite.core.writing.tables import Table, write_table
 from evalsite.workspace.commands import (
@@ -44,6 +46,9 @@ class Command(EvalsiteCommand):
 def read(
     paths: list[Path], kind: str | None, options: ReadOptions, progress: Progress
 ) -> tuple[Table, ReadReport]:
+    """Read files as the plain table of their kind. With no kind, the roles named or else the files decide."""
+    if not kind and (roles := options.columns.keys() - OUTPUT_ROLES.keys()):
+        kind = "documents" if roles <= DOCUMENT_ROLES.keys() else "judgments"
     if kind == "documents":
         documents, report = read_documents(paths, options, progress)
         return Table("Documents", ["doc_id", "text"], documents.items()), report
@@ -51,9 +56,13 @@ def read(
         judgments, report = read_judgments(paths, options, progress)
         return Table("Judgments", ["topic", "doc_id", "assessor", "label"], judgments), report
     try:
-        output, report = read_output(paths, Kind(kind) if kind else None, options, progress)
+        outputs, report = read_outputs(paths, Kind(kind) if kind else None, options, progress)
     except StudyFileError as error:
         if kind:
             raise
         return read(paths, error.kind, options, progress)
-    return Table(output.kind.label, PLAIN_COLUMNS, plain_rows(output)), report
+    first, *others = outputs.values()
+    if not others:
+        return Table(first.kind.label, PLAIN_COLUMNS, plain_rows(first)), report
+    rows = ((system, *row) for system, output in outputs.items() for row in plain_rows(output))
+    return Table(first.kind.label, ("system", *PLAIN_COLUMNS), rows), report

@@ -84,8 +84,6 @@ SKETCHES = {
     "plain.ods": ods([["headword", "relation", "item"], *(row[:3] for row in SKETCH_ROWS)]),
     "usual-names.tsv": lines("{0}\t{1}\t{2}\t{3}", SKETCH_ROWS, "Target word\tGramRel\tCollocate\tlogDice\n"),
     "headerless.tsv": lines("{0}\t{1}\t{2}\t{3}", SKETCH_ROWS),
-    "czech-header.csv": lines("{0};{1};{2};{3}", SKETCH_ROWS, "heslo;vztah;kolokát;skóre\n"),
-    "czech-header-no-numbers.csv": lines("{0};{1};{2}", SKETCH_ROWS, "heslo;vztah;kolokát\n"),
     "merged-cells.csv": "headword,relation,item\nbuy,object,car\n,,-ing\n,,n't\n,subject,investor\n,,firm\n",
     "records.jsonl": lines('{{"headword": "{0}", "relation": "{1}", "item": "{2}"}}', SKETCH_ROWS),
     "nested.json": json.dumps({"buy": {relation: items for (_, relation), items in SKETCH.items()}}),
@@ -129,7 +127,6 @@ THESAURI = {
     "plain.csv": lines("{0},{1},{2}", PAIR_ROWS, "word,similar word,similarity\n"),
     "pandas.csv": lines("{rank},{0},{1},{2}", PAIR_ROWS, ",0,1,2\n"),
     "r.txt": lines('"{rank}"\t"{0}"\t"{1}"\t{2}', PAIR_ROWS, '"word"\t"neighbor"\t"sim"\n'),
-    "half-named.csv": lines("{0},{1},{2}", PAIR_ROWS, "word,voisin,score\n"),
     "byblo.sims": lines("{0}\t{1}\t{2}", PAIR_ROWS),
     "byblo-unsorted.sims": lines("{0}\t{1}\t{2}", sorted(PAIR_ROWS, key=lambda row: row[2])),
     "pairs.tsv": lines("{0}\t{1}", PAIR_ROWS),
@@ -145,17 +142,13 @@ THESAURI = {
     "neighbours-quoted.csv": "word,neighbours\n" + joined("{0}", ", ", '{0},"').replace("\n", '"\n'),
     "neighbours-beside-notes.csv": "note;neighbours;word\nok;radio, laptop, télé;phone\nok;coffee, cocoa, milk;tea\n",
     "word-pairs.csv": lines("{0},{1},{2}", PAIR_ROWS, "word1,word2,sim\n"),
-    "half-named-reversed.csv": lines("{2},{1},{0}", PAIR_ROWS, "score,voisin,word\n"),
-    "neighbours-after-arrows.txt": joined("{0}", ", ", "{0} -> "),
     "neighbours-after-a-count.tsv": joined("{0}", "\t", "{0}\t70\t"),
     "neighbours-after-a-tag.tsv": joined("{0}", "\t", "{0}\tNOUN\t"),
     "list-after-a-count.tsv": joined("{0}", ", ", "{0}\t70\t"),
-    "list-before-remarks.tsv": joined("{0}", "; ", "{0}\t").replace("\n", "\tchecked\n"),
     "printed.tsv": lines("{0}\t{1}", by_headword(list).items()),
     "printed.txt": lines("{0} {1}", by_headword(list).items(), "Nearest words\n\n"),
     "printed-unquoted.csv": lines("{0},{1}", by_headword(list).items()),
     "printed-dicts.txt": lines("{0}: {1}", by_headword(dict).items()),
-    "printed-by-pandas.csv": lines('{rank},{0},"{1}"', by_headword(list).items(), ",word,top10\n"),
     "printed-words.xlsx": xlsx(
         a=[("word", "similar"), *by_headword(lambda pairs: str([word for word, _ in pairs])).items()]
     ),
@@ -218,7 +211,6 @@ TERM_LISTS = {
     "uniq.txt": lines("{2:>7} {0}", TERM_ROWS),
     "numbered.txt": lines("{rank}. {0}", TERM_ROWS),
     "russian-header.csv": lines("{0};{1}", TERM_ROWS, "Термин;Вес\n").replace(".", ","),
-    "with-tags.tsv": lines("{0}\tNOUN\t{1}", TERM_ROWS),
     "engine.csv": FRAME
     + '"Item","Frequency (focus)","Frequency (reference)","Relative frequency (focus)","Score"\r\n'
     + lines('"{0}",{2},5,0.5,{1}', TERM_ROWS).replace("'", "''"),
@@ -264,7 +256,6 @@ TERM_LISTS = {
     ),
     "antconc-old.txt": lines("{rank}\t{2}\t{1}\t{0}", TERM_ROWS, "#Types Before Cut: 9\n#Search Hits: 0\n"),
     "antconc-signs.txt": lines("{rank}\t{2}\t+\t{1}\t0.01\t{0}", TERM_ROWS, "#Keyword Types: 9\n"),
-    "scores.json": json.dumps({term: score for term, score, _ in TERM_ROWS}, sort_keys=True),
     "pairs.json": json.dumps([row[:2] for row in TERM_ROWS]),
     "strings.json": json.dumps([row[0] for row in TERM_ROWS]),
     "tig.tbx": '<?xml version="1.0"?><!DOCTYPE martif SYSTEM "TBXcoreStructV02.dtd"><martif><text><body>'
@@ -291,6 +282,70 @@ LAYOUTS = [
         ("terms", TERM_LISTS, TERMS),
     )
     for name, content in files.items()
+]
+
+# Kind, name, content, the options that answer the question, and the lists.
+ASKED = [
+    (
+        "sketch",
+        "czech-header.csv",
+        lines("{0};{1};{2};{3}", SKETCH_ROWS, "heslo;vztah;kolokát;skóre\n"),
+        {"columns": {"headword": "heslo", "relation": "vztah", "item": "kolokát"}},
+        SKETCH,
+    ),
+    (
+        "sketch",
+        "czech-header-no-numbers.csv",
+        lines("{0};{1};{2}", SKETCH_ROWS, "heslo;vztah;kolokát\n"),
+        {"answers": {"top": "title"}},
+        SKETCH,
+    ),
+    (
+        "thesaurus",
+        "half-named.csv",
+        lines("{0},{1},{2}", PAIR_ROWS, "word,voisin,score\n"),
+        {"columns": {"headword": "word", "item": "voisin"}},
+        THESAURUS,
+    ),
+    (
+        "thesaurus",
+        "half-named-reversed.csv",
+        lines("{2},{1},{0}", PAIR_ROWS, "score,voisin,word\n"),
+        {"columns": {"headword": "word", "item": "voisin"}},
+        THESAURUS,
+    ),
+    (
+        "thesaurus",
+        "list-before-remarks.tsv",
+        joined("{0}", "; ", "{0}\t").replace("\n", "\tchecked\n"),
+        {"ignore": ["3"]},
+        THESAURUS,
+    ),
+    (
+        "thesaurus",
+        "printed-by-pandas.csv",
+        lines('{rank},{0},"{1}"', by_headword(list).items(), ",word,top10\n"),
+        {"columns": {"headword": "word", "neighbours": "top10"}},
+        THESAURUS,
+    ),
+    ("terms", "with-tags.tsv", lines("{0}\tNOUN\t{1}", TERM_ROWS), {"ignore": ["2"]}, TERMS),
+    (
+        "terms",
+        "scores.json",
+        json.dumps({term: score for term, score, _ in TERM_ROWS}, sort_keys=True),
+        {"answers": {"best": "highest"}},
+        TERMS,
+    ),
+    ("terms", "titled.txt", lines("{0}", TERM_ROWS, "My terms\n\n"), {"answers": {"top": "title"}}, TERMS),
+    ("terms", "gap.txt", "wind turbine\n\nrotor\nl'éolienne\n", {"answers": {"top": "entries"}}, TERMS),
+    (
+        "terms",
+        "own-lemma.csv",
+        lines("{0},{0}s,{2}", TERM_ROWS, "word,term,freq\n"),
+        {"columns": {"item": "word"}},
+        TERMS,
+    ),
+    ("terms", "two-scores.tsv", lines("{0}\t{1}\t{1}", TERM_ROWS), {"ignore": ["3"]}, TERMS),
 ]
 
 

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from comparisons.method.output import Kind, OutputContent, RankedList
 from comparisons.readers import PLAIN_COLUMNS, plain_rows, read_output
 from evalsite.core.errors import InputError
-from evalsite.core.reading.options import ReadOptions
+from evalsite.core.reading.options import ReadOptions, UnsureError, by_role
 from evalsite.core.writing.tables import Table, write_table
-from tests.comparisons.readers.layouts import LAYOUTS, items
+from tests.comparisons.readers.layouts import ASKED, LAYOUTS, TERM_ROWS, items, lines
 from tests.evalsite.core.reading.files import damaged, json_values, save, tables
 
 each_layout = pytest.mark.parametrize(
@@ -30,8 +30,57 @@ def test_each_layout_gives_its_lists(tmp_path, kind, name, content, expected, to
 def test_confirming_the_previewed_columns_changes_nothing(tmp_path, kind, name, content, expected):
     path = save(tmp_path, name, content)
     output, report = read_output([path], Kind(kind))
-    columns = {role: str(number) for role, number in report.preview.roles.items()} if report.preview else {}
+    roles = report.preview.role_by_number if report.preview else {}
+    columns = by_role((role, report.preview.reference(number)) for number, role in roles.items())
     assert read_output([path], Kind(kind), ReadOptions(columns=columns))[0] == output
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "content", "options", "expected"), ASKED, ids=[row[1] for row in ASKED]
+)
+@pytest.mark.parametrize("told", [True, False], ids=["told", "detected"])
+def test_an_unclear_layout_is_asked_about_and_has_a_right_answer(
+    tmp_path, kind, name, content, options, expected, told
+):
+    paths, given = [save(tmp_path, name, content)], Kind(kind) if told else None
+    with pytest.raises(UnsureError, match=name):
+        read_output(paths, given)
+    output, _ = read_output(paths, given, ReadOptions(**options))
+    assert (output.kind, items(output)) == (kind, expected)
+
+
+TABLES = [row for row in LAYOUTS if isinstance(row[2], str) and row[1].endswith((".csv", ".tsv", ".sims"))]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name", "content", "expected"), TABLES, ids=[f"{r[0]}-{r[1]}" for r in TABLES]
+)
+@pytest.mark.parametrize(
+    "title", ["Results\n", "Run of May, final; draft\n\n", "Word list\nMade by our lab\n\n"]
+)
+def test_a_title_above_a_table_changes_nothing_or_is_asked_about(
+    tmp_path, kind, name, content, expected, title
+):
+    options = ReadOptions(answers={"top": "title"})
+    assert items(read_output([save(tmp_path, name, title + content)], Kind(kind), options)[0]) == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "units", "row"),
+    [
+        ("term,score,freq", "(text),(bits),(count)", "{0},{1},7"),
+        ("term,score,freq", ",bits,per million", "{0},{1},7"),
+        ("term,score,freq", "text,,count", "{0},{1},7"),
+        ("term,note", "[text],[free text]", "{0},fine"),
+        ("term", "(text)", "{0}"),
+    ],
+)
+def test_a_row_of_units_changes_nothing(tmp_path, header, units, row):
+    clean, with_units = (
+        read_output([save(tmp_path, "a.csv", lines(row, TERM_ROWS, top))])[0]
+        for top in (f"{header}\n", f"{header}\n{units}\n")
+    )
+    assert with_units == clean
 
 
 def read_back(folder, output):

@@ -61,7 +61,6 @@ def read(tmp_path):
         ("wind\xa0farm\nrotor\n", ["wind farm", "rotor"]),
         ("term score\nwind farm 0.5\nrotor 0.4\n", ["wind farm", "rotor"]),
         ("| term | score |\n|---|---|\n| a | 2 |\n| b | 1 |\n", ["a", "b"]),
-        ("term,lemma,freq\nrotors,rotor,5\nblades,blade,3\n", ["rotors", "blades"]),
         ("word,pos,freq\nrotor,n,5\nturn,v,3\n", ["rotor", "turn"]),
         ("keyword,keyness\nrotor,5\nturn,3\n", ["rotor", "turn"]),
         ("term,score\nrotor\nblade\n", ["rotor", "blade"]),
@@ -98,7 +97,6 @@ def test_awkward_term_lists_are_read_as_meant(read, content, expected, kind):
         ("a\t1\tx\t5\na\t2\ty\t4\n", {"a": ["x", "y"]}),
         ("wind farm\nrotor blade\n", {"out": ["wind farm", "rotor blade"]}),
         ("corpus,x\nsubcorpus,-\n1983,0,-m\n1984,0.5,77\n007,0.4,7\n", {"1983": ["1984", "007"]}),
-        ("a\n\tx\t0.5\n\ty\t0.4\nb\n\tz\t0.3\n", {"a": ["x", "y"], "b": ["z"]}),
         ("word;score;contexts\nx;0.5;p, q, r\ny;0.4;s, t, u\n", {"out": ["x", "y"]}),
         ("a b c d\ne f g\n", {"a": ["b", "c", "d"], "e": ["f", "g"]}),
         ("a\t1984\t0.5\na\t007\t0.4\n", {"a": ["1984", "007"]}),
@@ -139,8 +137,11 @@ def test_parts_of_speech_agree(read, pos):
     assert read(f"headword,pos,item\nrun,{pos},race\n")[0].lists[0].pos == "noun"
 
 
-def test_a_part_of_speech_beside_the_item_is_not_the_headwords(read):
-    assert items(read("headword,item,pos\nrun,race,n\nrun,walk,v\n")[0]) == {("run", ""): ["race", "walk"]}
+def test_a_part_of_speech_after_the_item_is_asked_about_if_it_varies(read):
+    content = "headword,item,pos\nrun,race,n\nrun,walk,v\nrun,jog,v\n"
+    with pytest.raises(UnsureError, match="“pos” splits the lists"):
+        read(content)
+    assert items(read(content, ignore=["pos"])[0]) == {("run", ""): ["race", "walk", "jog"]}
 
 
 @pytest.mark.parametrize(
@@ -168,19 +169,51 @@ def test_the_wrong_kind_is_named_with_its_file(read, content, kind, looks):
 
 
 @pytest.mark.parametrize(
-    ("content", "kind", "cause"),
+    ("content", "cause"),
     [
-        ("phone:\nradio 0.5\ntv 0.3\ntea:\nmilk 0.4\ncocoa 0.2\n", Kind.THESAURUS, "a score after it"),
-        ("headword;item\nbuy;car, bus, van\nbuy;tea, milk, jam\n", None, "a whole list"),
-        ("a\t{'word': 'x', 'sim': 0.5}\nb\t{'word': 'y', 'sim': 0.4}\n", None, "part of a list"),
-        ("term,score,term,score\nrotor,2,hub,2\n", Kind.TERMS, "which column holds the items"),
+        ("phone:\nradio 0.5\ntv 0.3\ntea:\nmilk 0.4\ncocoa 0.2\n", "a heading"),
+        ("a\t{'word': 'x', 'sim': 0.5}\nb\t{'word': 'y', 'sim': 0.4}\n", "part of a list"),
+        ("a\n\tx\t0.5\n\ty\t0.4\nb\n\tz\t0.3\n", "no headword beside it"),
+        ("tv, radio, set\ntea, chai\nkiln => oven\n", "a rule"),
+        ("phone -> radio, tv, set\ntea -> milk, cocoa, chai\n", "a rule"),
+        ("radio\ntv\n# tea\nmilk\ncocoa\n", "a comment"),
+        ("Nearest to 'phone' are\nradio\ntv\nNearest to 'tea' are\nmilk\n", "a quoted word"),
+        ("[('a', 0.5), ('b', 0.4)]\n[('c', 0.5), ('d', 0.4)]\n", "no headwords"),
+        ('{"tea": {"words": ["milk", "cocoa"], "scores": [0.5, 0.4]}}', "side by side"),
     ],
 )
-def test_a_layout_that_would_give_unlikely_items_is_asked_about(read, content, kind, cause):
-    with pytest.raises(UnsureError, match=cause) as asked:
+@pytest.mark.parametrize("kind", [None, Kind.THESAURUS])
+def test_a_layout_that_no_answer_would_mend_is_said_not_to_be_read(read, content, cause, kind):
+    with pytest.raises(
+        InputError, match=f"out.csv: this layout is not read .*{cause}.*Save it as"
+    ) as refused:
         read(content, kind)
-    confirmed = {role: str(number) for role, number in asked.value.report.preview.roles.items()}
-    assert read(content, kind, columns=confirmed)[0].lists
+    assert not isinstance(refused.value, UnsureError)
+
+
+def test_one_odd_term_in_a_long_list_is_a_term(read):
+    terms = [f"term {letter}{other}" for letter in "zyxwvutsrqpo" for other in "ihgfedcba"]
+    terms.insert(50, "a => b")
+    assert items(read("\n".join(terms))[0]) == {("", ""): terms}
+
+
+def test_a_lemma_beside_a_term_is_its_own_in_a_term_list_and_is_asked_about_with_no_kind(read):
+    content = "term,lemma,freq\nrotors,rotor,5\nblades,blade,3\n"
+    assert read(content, Kind.TERMS)[0].lists[0].lemmas == ["rotor", "blade"]
+    with pytest.raises(UnsureError, match="which of “term” and “lemma”"):
+        read(content)
+
+
+@pytest.mark.parametrize(
+    ("content", "kind", "cause"),
+    [
+        ("headword;item\nbuy;car, bus, van\nbuy;tea, milk, jam\n", None, "a whole list"),
+        ("term,score,term,score\nrotor,2,hub,2\n", Kind.TERMS, "which of “term” and “term”"),
+    ],
+)
+def test_a_header_whose_items_are_in_doubt_is_asked_about(read, content, kind, cause):
+    with pytest.raises(UnsureError, match=cause):
+        read(content, kind)
 
 
 @given(st.lists(st.tuples(st.text("a'\"\\,:()[]é7", min_size=1), st.floats(-1, 1)), min_size=1))
@@ -247,7 +280,7 @@ def test_every_skipped_row_is_listed_with_its_line(read):
 
 def test_unclear_columns_are_asked_about_with_a_preview_and_then_obeyed(read):
     content = "alpha,beta,gamma\nwind farm,parc éolien,0.5\nrotor,hélice,0.4\n"
-    with pytest.raises(UnsureError, match=r"out\.csv: it is not clear") as asked:
+    with pytest.raises(UnsureError, match=r"out\.csv: no header says") as asked:
         read(content, Kind.TERMS)
     assert asked.value.report.preview.columns == ["alpha", "beta", "gamma"]
     for column in ("Beta", "2"):
@@ -263,7 +296,7 @@ def test_unclear_columns_are_asked_about_with_a_preview_and_then_obeyed(read):
     [
         ("", "out.csv .*empty"),
         ("term,score\n", "out.csv .*no rows"),
-        ("headword,relation,score\na,b,1\n", "out.csv: it is not clear which column holds the items"),
+        ("headword,relation,score\na,b,1\n", "out.csv: no header says which column holds the items"),
         ("term,score\na,1\nb,0,5\n", "out.csv, line 3: the row has 3 cells"),
         ('term,score\na,1\n"b,2\nc,3\n', "out.csv, line 3: a double quote"),
         (f"term\na\n{'b' * 501}\n", "out.csv, line 3: an entry can have 500 characters"),
@@ -324,5 +357,5 @@ def test_the_note_on_scattered_rows_names_the_column_that_ranks_them(read):
 def test_files_that_name_different_corpora_get_a_note(tmp_path):
     save(tmp_path, "a.xml", SKETCHES["engine.xml"])
     assert not any("corpora" in note for note in read_output([tmp_path])[1].notes)
-    save(tmp_path, "b.xml", SKETCHES["engine.xml"].replace("demo/one", "demo/two"))
+    save(tmp_path, "b.xml", SKETCHES["engine.xml"].replace("demo/one", "demo/two").replace("buy", "sell"))
     assert "2 different corpora (demo/one, demo/two)" in read_output([tmp_path])[1].notes[-1]

@@ -60,6 +60,31 @@ def test_an_accent_far_into_the_upload_decides_the_encoding(tmp_path, encoding):
     assert read(tmp_path)[0]["b.txt"] == [["la société a présenté des résultats"]]
 
 
+FRENCH, RUSSIAN = (
+    "l’été dernier la société a présenté des résultats très élevés",
+    "учить язык и учить уроки нужно каждый день",
+)
+
+
+def test_each_file_is_decoded_in_its_own_encoding(tmp_path):
+    for encoding in ("utf-8", "cp1252", "utf-16"):
+        save(tmp_path, f"{encoding}.txt", FRENCH.encode(encoding))
+    found, report = read(tmp_path)
+    assert list(found.values()) == [[[FRENCH]]] * 3
+    assert report.encoding.lower() == "windows-1252, utf-8, utf-16"
+
+
+def test_two_encodings_that_are_not_unicode_are_asked_about_and_the_answer_spares_unicode(tmp_path):
+    save(tmp_path, "a.txt", FRENCH.encode("cp1252"))
+    save(tmp_path, "b.txt", RUSSIAN.encode("cp1251"))
+    save(tmp_path, "c.txt", FRENCH)
+    with pytest.raises(UnsureError, match=r"a\.txt looks like Windows-1252 and b\.txt looks like") as asked:
+        read(tmp_path)
+    assert asked.value.report.doubt.about == "encoding"
+    found, _ = read(tmp_path, encoding="cp1251")
+    assert (found["b.txt"], found["c.txt"]) == ([[RUSSIAN]], [[FRENCH]])
+
+
 def test_the_user_can_name_the_encoding(tmp_path):
     path = save(tmp_path, "a.txt", "term\nžluť\n".encode("cp1250"))
     assert read(path, encoding="cp1250")[0] == {"a.txt": [["term"], ["žluť"]]}
@@ -109,9 +134,9 @@ def test_junk_is_ignored_and_other_files_are_listed(tmp_path):
         assert [skip.file for skip in report.skipped] == ["README.md", "x/empty.txt", "x/paper.pdf"]
 
 
-def far_cell():
+def far_cell(address="XFD1048576"):
     book = openpyxl.Workbook()
-    book.active["A1"], book.active["XFD1048576"] = "term", "far"
+    book.active["A1"], book.active[address] = "term", "far"
     book.save(data := io.BytesIO())
     return data.getvalue()
 
@@ -135,6 +160,10 @@ HOSTILE = {
     "bomb.csv.gz": (lambda: gzip.compress(b"a\n" * 30_000_000), "unpacks to too much"),
     "bomb.xlsx": (lambda: with_rows(b" " * 60_000_000), "unpacks to too much"),
     "far.xlsx": (far_cell, "spans too many cells"),
+    "sparse.zip": (
+        lambda: zipped({f"sparse.zip{n}.xlsx": far_cell("CV25000") for n in range(3)}),
+        "spans too many cells",
+    ),
     "unaddressed.xlsx": (
         lambda: with_rows(b'<row r="1000000">' + b"<c/>" * 16_000 + b"<c><v>1</v></c></row>"),
         "spans too many cells",
