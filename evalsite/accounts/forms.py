@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, UsernameField
 
-from evalsite.accounts import services
+from evalsite.workspace.access import find_user
 
 PASSWORD_HINT = "At least 8 characters, and not a common one. A few unrelated words work well."
 
@@ -21,7 +21,7 @@ class SignInForm(AuthenticationForm):
 
     def clean_username(self) -> str:
         # The stored spelling, so that every way of writing a name counts towards the same limit on failures.
-        user = services.find(self.cleaned_data["username"])
+        user = find_user(self.cleaned_data["username"])
         return user.username if user else str(self.cleaned_data["username"]).casefold()[:150]
 
 

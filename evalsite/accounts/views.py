@@ -1,29 +1,23 @@
-"""Getting in, and the admins' page of people."""
+"""Getting in: by password, by link or through the provider."""
 
 from typing import Any, cast
 
+from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.models import User
 from django.contrib.auth.views import LoginView
-from django.core.exceptions import PermissionDenied
-from django.db.models import Count
-from django.db.models.functions import Lower
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_GET
 
-from evalsite.accounts import forms, services
+from evalsite.accounts import forms, newcomers, services
 from evalsite.core.errors import InputError
 from evalsite.workspace.forms import errors_on
-
-CHANGES = {
-    "disable": ({"active": False}, "{} can no longer sign in. Their work is kept."),
-    "enable": ({"active": True}, "{} can sign in again."),
-    "promote": ({"admin": True}, "{} is now an admin."),
-    "demote": ({"admin": False}, "{} is no longer an admin."),
-}
+from evalsite.workspace.links import full_url
 
 
 class SignIn(LoginView):
@@ -31,12 +25,12 @@ class SignIn(LoginView):
     template_name = "accounts/sign_in.html"
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(**context, needs_admin=services.needs_admin())
+        return super().get_context_data(**context, needs_admin=services.needs_admin(), provider=settings.OIDC)
 
 
-def _enter(request: HttpRequest, user: User) -> HttpResponse:
+def _enter(request: HttpRequest, user: User, onward: str = "") -> HttpResponse:
     auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
-    return redirect("dashboard")
+    return HttpResponseRedirect(onward or reverse("dashboard"))
 
 
 def _spent(request: HttpRequest) -> HttpResponse:
@@ -72,9 +66,58 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
 @login_not_required
 @never_cache
 def demo(request: HttpRequest, token: str) -> HttpResponse:
-    """Opening the link does not use it up, so a preview of it does no harm."""
+    """Sign in to the demo. Opening the link does not use it up, so a preview of it does no harm."""
     user = services.demo_user(token)
     return _enter(request, user) if user else _spent(request)
+
+
+@login_not_required
+@never_cache
+@require_GET
+def to_provider(request: HttpRequest) -> HttpResponse:
+    if not settings.OIDC:
+        raise Http404
+    from evalsite.accounts import openid  # It needs the optional extra.
+
+    onward = request.GET.get("next", "")
+    request.session.clear_expired()
+    request.session["onward"] = onward if url_has_allowed_host_and_scheme(onward, None) else ""
+    try:
+        return openid.send_to_provider(request, full_url(reverse("accounts:from-provider"), request))
+    except InputError as error:
+        return _back_to_sign_in(request, str(error))
+
+
+@login_not_required
+@never_cache
+@require_GET
+def from_provider(request: HttpRequest) -> HttpResponse:
+    if not settings.OIDC:
+        raise Http404
+    from evalsite.accounts import openid  # It needs the optional extra.
+
+    try:
+        user = newcomers.arrive(openid.claims(request)).user
+    except InputError as error:
+        return _back_to_sign_in(request, str(error))
+    if user is None:
+        auth.logout(request)
+        return redirect("accounts:waiting")
+    if not user.is_active:
+        return _back_to_sign_in(request, "Your account here is disabled. An admin can enable it.")
+    return _enter(request, user, request.session.pop("onward", ""))
+
+
+def _back_to_sign_in(request: HttpRequest, problem: str) -> HttpResponse:
+    messages.error(request, problem)
+    return redirect(reverse("accounts:login", query={"next": request.session.get("onward", "")}))
+
+
+@login_not_required
+def waiting(request: HttpRequest) -> HttpResponse:
+    if not settings.OIDC:
+        raise Http404
+    return render(request, "accounts/waiting.html")
 
 
 @never_cache
@@ -91,44 +134,3 @@ def password(request: HttpRequest) -> HttpResponse:
             messages.success(request, "Your password is changed, and your other browsers are signed out.")
             return redirect("dashboard")
     return render(request, "accounts/password.html", {"form": form})
-
-
-def _require_admin(request: HttpRequest) -> None:
-    if not request.user.is_superuser:
-        raise PermissionDenied("Only an admin can manage accounts.")
-
-
-def _link_page(request: HttpRequest, person: User) -> HttpResponse:
-    return render(request, "accounts/link.html", {"person": person, "path": services.welcome_path(person)})
-
-
-@never_cache
-def people(request: HttpRequest) -> HttpResponse:
-    _require_admin(request)
-    form = forms.PersonForm(request.POST or None)
-    if form.is_valid():
-        with errors_on(form):
-            person = services.create(**form.cleaned_data)
-            if not person.has_usable_password():
-                return _link_page(request, person)
-            messages.success(request, f"{person.username} can now sign in.")
-            return redirect("accounts:people")
-    everyone = User.objects.annotate(works=Count("own_work")).order_by("-is_active", Lower("username"))
-    return render(request, "accounts/people.html", {"form": form, "people": everyone})
-
-
-@require_POST
-@never_cache
-def person(request: HttpRequest, pk: int) -> HttpResponse:
-    _require_admin(request)
-    person, action = get_object_or_404(User, pk=pk), request.POST.get("action")
-    if action == "link" and person.is_active:
-        return _link_page(request, person)
-    if action in CHANGES:
-        change, outcome = CHANGES[action]
-        try:
-            services.change(person, **change)
-            messages.success(request, outcome.format(person.username))
-        except InputError as error:
-            messages.error(request, str(error))
-    return redirect("accounts:people" if person != request.user or person.is_superuser else "dashboard")

@@ -9,7 +9,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from evalsite.accounts import services
+from evalsite.accounts import newcomers, services
+from evalsite.accounts.models import Identity
 from evalsite.api.models import Token
 from evalsite.core.errors import InputError
 from evalsite.workspace.api.fields import Link, Strict, validated
@@ -37,12 +38,14 @@ class NewAccountSerializer(Strict):
 
 
 class AccountChangeSerializer(Strict):
-    active = serializers.BooleanField(help_text="A disabled account's sessions and tokens stop working.")
+    active = serializers.BooleanField(
+        help_text="A disabled account's sessions, tokens and link end for good."
+    )
     admin = serializers.BooleanField()
 
 
 class PasswordLinkSerializer(serializers.Serializer[object]):
-    url = Link(help_text="It works once, for a week.")
+    url = Link(help_text="It works once, for a week, and cancels the link before.")
 
 
 class AccountViewSet(Resource):
@@ -83,6 +86,40 @@ class AccountViewSet(Resource):
         return self.respond(AccountSerializer, self.user)
 
 
+class NewcomerSerializer(serializers.ModelSerializer[Identity]):
+    class Meta:
+        model = Identity
+        fields = ["id", "issuer", "subject", "name", "email", "email_verified", "created_at"]
+
+
+class AdmissionSerializer(Strict):
+    username = serializers.CharField(
+        default="", help_text="Their existing account. Leave it out for a new one."
+    )
+
+
+class NewcomerViewSet(Resource):
+    serializer_class = NewcomerSerializer
+    permission_classes = [IsAdmin]
+    queryset = newcomers.waiting()
+
+    def list(self, request: Request) -> Response:
+        """List those who have come through single sign-on and wait to be admitted (admins only)."""
+        return self.respond_page(NewcomerSerializer, self.page_of(self.get_queryset()))
+
+    @extend_schema(request=AdmissionSerializer, responses=AccountSerializer)
+    @action(["post"], detail=True)
+    def admit(self, request: Request, pk: int) -> Response:
+        """Admit a newcomer (admins only)."""
+        user = newcomers.admit(self.get_object(), **validated(AdmissionSerializer, request))
+        return self.respond(AccountSerializer, user)
+
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Take a newcomer off the list without admitting them (admins only)."""
+        self.get_object().delete()
+        return Response(status=204)
+
+
 class TokenSerializer(serializers.Serializer[Token]):
     key = serializers.CharField(source="token_key", help_text="The token's first characters.")
     name = serializers.CharField()
@@ -90,7 +127,7 @@ class TokenSerializer(serializers.Serializer[Token]):
 
 
 class TokenViewSet(Resource):
-    """Tokens are made only in the browser, so that a stolen one cannot outlive its revocation."""
+    """Your own tokens. They are made only in the browser, so that a stolen one cannot outlive its revocation."""
 
     serializer_class = TokenSerializer
     lookup_field = "key"

@@ -13,6 +13,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.http import require_safe
 
+from evalsite.accounts import shown_once
 from evalsite.api.models import Token, issue_token
 
 
@@ -32,11 +33,10 @@ def tokens(request: HttpRequest) -> HttpResponse:
                 token.delete()
                 messages.success(request, f"“{token.name}” is revoked.")
         return redirect("api:tokens")
-    form, secret = TokenForm(request.POST if request.method == "POST" else None), ""
+    form = TokenForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        # No redirect follows, since the token would have to be stored to survive one.
-        form, secret = TokenForm(), issue_token(user, form.cleaned_data["name"])
-    return render(request, "api/tokens.html", {"form": form, "tokens": own, "secret": secret})
+        return shown_once.redirect_with(request, request.path, issue_token(user, form.cleaned_data["name"]))
+    return shown_once.render_with_secret(request, "api/tokens.html", {"form": form, "tokens": own})
 
 
 @login_not_required

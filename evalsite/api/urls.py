@@ -12,7 +12,7 @@ from comparisons.api.context import ContextViewSet, CorpusViewSet
 from comparisons.api.evaluators import EvaluatorViewSet
 from comparisons.api.outputs import OutputViewSet
 from comparisons.api.results import ResultViewSet
-from evalsite.api.accounts import AccountViewSet, TokenViewSet
+from evalsite.api.accounts import AccountViewSet, NewcomerViewSet, TokenViewSet
 from evalsite.api.dashboard import DashboardViewSet
 from evalsite.server import failures
 
@@ -30,6 +30,7 @@ router = Router(use_regex_path=False)
 router.register("dashboard", DashboardViewSet, "dashboard")
 router.register("tokens", TokenViewSet, "token")
 router.register("accounts", AccountViewSet, "account")
+router.register("newcomers", NewcomerViewSet, "newcomer")
 router.register("comparisons", ComparisonViewSet, "comparison")
 router.register("comparisons/<int:pk>/evaluators", EvaluatorViewSet, "evaluator")
 router.register("comparisons", ResultViewSet, "results")

@@ -1,14 +1,13 @@
 """Letting others read a comparison or a study."""
 
-from django.contrib.auth.models import User
-
 from evalsite.core.errors import InputError
+from evalsite.workspace.access import find_user
 from evalsite.workspace.models import Work, new_token
 
 
 def share(work: Work, username: str) -> None:
-    colleague = User.objects.filter(username__iexact=username, is_active=True).first()
-    if colleague is None:
+    colleague = find_user(username)
+    if colleague is None or not colleague.is_active:
         raise InputError(f"Nobody here signs in as “{username}”. An admin can invite them.")
     if colleague.pk == work.owner_id:
         raise InputError(f"“{username}” owns this already.")
@@ -16,7 +15,10 @@ def share(work: Work, username: str) -> None:
 
 
 def unshare(work: Work, username: str) -> None:
-    work.colleagues.remove(*work.colleagues.filter(username=username))
+    colleague = find_user(username)
+    if colleague is None or not work.colleagues.contains(colleague):
+        raise InputError(f"This is not shared with “{username}”.")
+    work.colleagues.remove(colleague)
 
 
 def publish(work: Work, *, public: bool) -> None:

@@ -9,6 +9,7 @@ from django.db import transaction
 from evalsite.accounts import services as accounts
 from evalsite.core.errors import InputError
 from evalsite.workspace import links
+from evalsite.workspace.access import find_user
 from evalsite.workspace.commands import EvalsiteCommand
 
 
@@ -31,7 +32,7 @@ class Command(EvalsiteCommand):
             return self.list_accounts()
         secret = _read_password() if password else None
         with transaction.atomic():
-            user = accounts.create(name) if create else accounts.find(name)
+            user = accounts.create(name) if create else find_user(name)
             if user is None:
                 raise InputError(f"There is no account named “{name}”. Add --create to make one.")
             accounts.change(user, active=True, admin=admin or None)

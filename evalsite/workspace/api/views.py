@@ -8,12 +8,13 @@ from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
-from rest_framework.exceptions import PermissionDenied
+from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.parsers import BaseParser, MultiPartParser
 from rest_framework.permissions import BasePermission
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from evalsite.core.errors import InputError
 from evalsite.workspace import sharing
 from evalsite.workspace.api.fields import Link, Strict, validated
 from evalsite.workspace.api.transport import Parser
@@ -165,7 +166,10 @@ class WorkViewSet(Resource, Generic[W]):
     @action(["delete"], detail=True, url_path="sharing/colleagues/<str:username>")
     def unshare(self, request: Request, pk: int, username: str) -> Response:
         """Stop sharing it with a colleague."""
-        sharing.unshare(self.get_object(), username)
+        try:
+            sharing.unshare(self.get_object(), username)
+        except InputError as error:
+            raise NotFound(str(error)) from error
         return Response(status=204)
 
     @extend_schema(request=None, responses=SharingSerializer)

@@ -12,7 +12,9 @@ from django.test import Client
 
 from evalsite.accounts import services
 from evalsite.core.errors import InputError
+from evalsite.workspace import sharing
 from tests.accessibility import assert_accessible
+from tests.comparisons import voting
 from tests.conftest import PASSWORD
 
 pytestmark = pytest.mark.django_db
@@ -25,7 +27,7 @@ def sign_in(username, password=PASSWORD, **options):
 
 
 def link_on(response):
-    return re.search(r"/welcome/[\w-]+/", response.text)[0]
+    return re.search(r"/welcome/[\w-]+/", response.client.get(response.url).text)[0]
 
 
 def account(*arguments):
@@ -96,13 +98,41 @@ def test_an_admin_can_create_an_account_with_a_password_but_no_lookalike(admin):
     assert "already" in admin.post("/people/", {"username": "ＡDA"}).text
 
 
-def test_disabling_ends_sessions_and_links_until_the_account_is_enabled(admin, signed_in, researcher):
+def test_disabling_ends_sessions_and_links_for_good(admin, signed_in, researcher):
     link = link_on(admin.post(f"/people/{researcher.pk}/", {"action": "link"}))
     admin.post(f"/people/{researcher.pk}/", {"action": "disable"})
-    assert (signed_in.get("/").status_code, sign_in("researcher")) == (302, 200)
+    assert sign_in("researcher") == 200
     assert Client().get(link).status_code == 404
     admin.post(f"/people/{researcher.pk}/", {"action": "enable"})
-    assert sign_in("researcher") == 302
+    assert (signed_in.get("/").status_code, Client().get(link).status_code) == (302, 404)
+    assert (sign_in("researcher"), admin.get("/").status_code) == (302, 200)
+
+
+def test_an_account_that_an_older_version_disabled_gets_nothing_back(signed_in, researcher):
+    link = f"/welcome/{researcher.pk}-{PasswordResetTokenGenerator().make_token(researcher)}/"
+    assert Client().get(link).status_code == 200
+    User.objects.update(is_active=False)
+    services.change(User.objects.get(), active=True)
+    assert (signed_in.get("/").status_code, Client().get(link).status_code) == (302, 404)
+
+
+def test_a_new_link_cancels_the_one_before_and_a_reload_cancels_nothing(admin, researcher):
+    old = link_on(admin.post(f"/people/{researcher.pk}/", {"action": "link"}))
+    new = link_on(made := admin.post(f"/people/{researcher.pk}/", {"action": "link"}))
+    assert "shown only once" in admin.get(made.url).text
+    assert (Client().get(old).status_code, Client().get(new).status_code) == (404, 200)
+
+
+def test_people_lists_what_a_disabled_account_leaves_live(admin, researcher):
+    live = voting.opened(owner=researcher)
+    voting.draft(owner=researcher)
+    sharing.publish(live, public=True)
+    sharing.share(live, "boss")
+    assert "is still" not in admin.get("/people/").text
+    page = admin.post(f"/people/{researcher.pk}/", {"action": "disable"}, follow=True).text
+    assert re.findall(r"is still (.*)\.", page) == [
+        "open for voting, published by a results link and shared with 1 colleague"
+    ]
 
 
 @pytest.mark.parametrize("action", ["disable", "demote"])

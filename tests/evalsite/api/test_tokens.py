@@ -23,8 +23,8 @@ def test_a_token_is_made_shown_once_and_revoked_in_the_browser(researcher_tab, c
     token = tab.get_by_role("textbox", name="the new token").input_value()
     assert_accessible(tab)
     assert status_with(client, token) == 200
-    tab.goto(reverse("api:tokens"))
-    assert token not in tab.content()
+    tab.reload()
+    assert (token in tab.content(), Token.objects.count()) == (False, 1)
     tab.on("dialog", lambda dialog: dialog.accept())
     tab.get_by_role("button", name="Revoke <b>laptop</b>").click()
     tab.get_by_text("“<b>laptop</b>” is revoked.").wait_for()

@@ -1,6 +1,7 @@
 from operator import attrgetter
 
 from evalsite.accounts import services as accounts
+from evalsite.accounts.models import Identity
 from tests.conftest import PASSWORD
 from tests.site.access.rule import (
     ADMINS,
@@ -26,6 +27,10 @@ def researcher(world):
     return world.users["researcher"].pk
 
 
+def newcomer(world):
+    return Identity.objects.get_or_create(issuer="https://example.edu", subject="1")[0].pk
+
+
 def owners_token(world):
     return world.tokens["owner"][:15]
 
@@ -47,6 +52,13 @@ RULES = {
     "accounts:password": Rule(SIGNED_IN, changes=posts("", present=PASSWORD, **NEW_PASSWORD)),
     "accounts:people": Rule(ADMINS, changes=posts("", username="newcomer")),
     "accounts:person": Rule(ADMINS, [(researcher,)], posts("disable", "promote")),
+    "accounts:link": Rule(ADMINS, [(researcher,)]),
+    "accounts:newcomer": Rule(ADMINS, [(newcomer,)], posts("admit", "dismiss")),
+    # With no provider set. tests/evalsite/accounts/test_single_sign_on.py has them with one.
+    **{f"accounts:{name}": Rule(NOBODY) for name in ("to-provider", "from-provider", "waiting")},
+    "v1:newcomer-list": Rule(ADMINS),
+    "v1:newcomer-detail": Rule(ADMINS, [(newcomer,)], DELETE),
+    "v1:newcomer-admit": Rule(ADMINS, [(newcomer,)], POST),
     "workspace:share": Rule(MANAGERS, [(C,), (S,)], [*posts("revoke"), *posts("add", username="researcher")]),
     "comparisons:context": Rule(MANAGERS, COMPARISONS, posts("", **LINK)),
     "v1:context-detail": Rule(MANAGERS, COMPARISONS, [("PATCH", LINK)]),
