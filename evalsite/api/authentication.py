@@ -1,4 +1,4 @@
-"""Whose request this is. Only a token counts, never a session, so no other site can forge one."""
+"""Authenticating API requests. Only a token counts, never a session, so no other site can forge one."""
 
 from typing import Any
 

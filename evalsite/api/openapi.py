@@ -1,39 +1,18 @@
-"""The OpenAPI document."""
+"""The OpenAPI document. Its options are SPECTACULAR_SETTINGS."""
 
-import threading
 from functools import cache
 from typing import Any
 
 from django.conf import settings
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.generators import SchemaGenerator
-from drf_spectacular.plumbing import get_lib_doc_excludes
-from drf_spectacular.settings import patched_settings
 
 from evalsite.api.authentication import BearerToken
 from evalsite.api.urls import endpoints
-from evalsite.workspace.api.errors import STATUSES, Error
-from evalsite.workspace.api.fields import DataclassSerializer, Strict
+from evalsite.workspace.api.errors import STATUSES, Failure
 from evalsite.workspace.api.schema import json_schema
-from evalsite.workspace.api.views import WorkSerializer
 
-OPTIONS = {
-    "TITLE": "evalsite",
-    "VERSION": "1",
-    "DESCRIPTION": "Blind comparisons and assessor studies. Every request needs an API token.",
-    "OAS_VERSION": "3.1.0",
-    "SCHEMA_PATH_PREFIX": "/api/v1",
-    "COMPONENT_SPLIT_REQUEST": True,
-    # Choices stay where they are used, since many fields that share a name differ in them.
-    "POSTPROCESSING_HOOKS": [],
-    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
-    "SORT_OPERATIONS": False,
-    # These docstrings are for us, and would pass to every subclass.
-    "GET_LIB_DOC_EXCLUDES": lambda: [*get_lib_doc_excludes(), Strict, DataclassSerializer, WorkSerializer],  # type: ignore[no-untyped-call]
-}
 BODY_STATUSES = {411, 413, 415}
-
-_generating = threading.Lock()
 
 
 class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
@@ -44,26 +23,28 @@ class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-c
         return {"type": "http", "scheme": "bearer"}
 
 
-def document() -> dict[str, Any]:
-    return _generated() | {"servers": [{"url": settings.PUBLIC_URL or "/"}]}
-
-
 @cache
-def _generated() -> dict[str, Any]:
-    with _generating, patched_settings(OPTIONS):
-        found: dict[str, Any] = SchemaGenerator(patterns=endpoints).get_schema(public=True)  # type: ignore[no-untyped-call]
+def document() -> dict[str, Any]:
+    found: dict[str, Any] = SchemaGenerator(patterns=endpoints).get_schema(public=True)  # type: ignore[no-untyped-call]
+    for name, schema in found["components"]["schemas"].items():
+        _tighten(schema, is_request=name.endswith("Request"))
     _add_errors(found)
-    return found
+    return found | {"servers": [{"url": settings.PUBLIC_URL or "/"}]}
+
+
+def _tighten(schema: dict[str, Any], *, is_request: bool) -> None:
+    """Say that a request takes no other fields, and that an answer has all of its own."""
+    fields = schema.get("properties", {})
+    schema |= {"additionalProperties": False} if is_request else {"required": list(fields)}
+    for field in fields.values():
+        # "An address or blank" as `oneOf` would fail on a blank wherever formats go unchecked.
+        if "oneOf" in field:
+            field["anyOf"] = field.pop("oneOf")
 
 
 def _add_errors(found: dict[str, Any]) -> None:
-    error = json_schema(Error) | {"required": ["code", "message", "fields"]}
-    error["properties"]["code"]["enum"] = [code for code, _ in STATUSES.values()]
-    found["components"]["schemas"]["Failure"] = {
-        "type": "object",
-        "properties": {"error": error},
-        "required": ["error"],
-    }
+    failure = found["components"]["schemas"]["Failure"] = json_schema(Failure)
+    failure["properties"]["error"]["properties"]["code"]["enum"] = [code for code, _ in STATUSES.values()]
     content = {"application/json": {"schema": {"$ref": "#/components/schemas/Failure"}}}
     found["components"]["responses"] = {
         code: {"description": message, "content": content} for code, message in STATUSES.values()

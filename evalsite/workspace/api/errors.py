@@ -1,11 +1,10 @@
 """The one shape of every error. The gateway uses it on pages' start-up path, so the framework is imported late."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, TypedDict
 
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
-from django.http import Http404, JsonResponse
+from django.http import HttpResponse
 
 from evalsite.core import limits
 from evalsite.core.errors import InputError
@@ -29,50 +28,47 @@ STATUSES = {
 }
 
 
-@dataclass(frozen=True)
-class Error:
+class Error(TypedDict):
     """`code` is for programs and `message` for people. `fields` has the faults of each field, if any."""
 
     code: str
     message: str
-    fields: dict[str, list[str]] = field(default_factory=dict)
+    fields: dict[str, list[str]]
 
 
-def error_response(
-    status: int, message: str = "", fields: dict[str, list[str]] | None = None
-) -> JsonResponse:
+class Failure(TypedDict):
+    error: Error
+
+
+def error_body(status: int, message: str = "", fields: dict[str, list[str]] | None = None) -> Failure:
     code, standard = STATUSES.get(status) or STATUSES[status // 100 * 100]
-    return JsonResponse({"error": asdict(Error(code, message or standard, fields or {}))}, status=status)
+    return {"error": {"code": code, "message": message or standard, "fields": fields or {}}}
 
 
-def handle(error: Exception, context: dict[str, Any]) -> JsonResponse | None:
-    """The framework's exception handler. What it leaves alone is logged by Django and shaped by the gateway."""
-    from rest_framework import exceptions
+def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
+    """Answer an exception as the framework does, in our shape. Django logs any other, and the gateway shapes it."""
+    from rest_framework import exceptions, views
+    from rest_framework.response import Response
 
-    match error:
-        case InputError():
-            return error_response(400, str(error))
-        case Http404():
-            return error_response(404)
-        case RequestDataTooBig() | TooManyFieldsSent() | TooManyFilesSent():
-            return error_response(413)
-        case exceptions.ValidationError():
+    if isinstance(error, RequestDataTooBig | TooManyFieldsSent | TooManyFilesSent):
+        return Response(error_body(413), 413)
+    if isinstance(error, InputError):
+        error = exceptions.ParseError(str(error))
+    if response := views.exception_handler(error, context):
+        own_words = isinstance(
+            error, exceptions.ParseError | exceptions.PermissionDenied | exceptions.NotFound
+        )
+        message, fields = str(error) if own_words else "", {}
+        if isinstance(error, exceptions.ValidationError):
             faults = list(_faults(error.detail))
+            message = " ".join(f"{name}: {text}" if name else text for name, text in faults)
             fields = {name: [text for other, text in faults if other == name] for name, _ in faults if name}
-            return error_response(400, " ".join(f"{n}: {text}" if n else text for n, text in faults), fields)
-        case exceptions.APIException():
-            own_words = isinstance(error, exceptions.ParseError | exceptions.PermissionDenied)
-            response = error_response(error.status_code, str(error.detail) if own_words else "")
-            if error.status_code == 401:
-                response["WWW-Authenticate"] = "Bearer"
-            if wait := getattr(error, "wait", None):
-                response["Retry-After"] = wait
-            return response
-    return None
+        response.data = error_body(response.status_code, message, fields)
+    return response
 
 
 def _faults(detail: Any, path: str = "") -> Iterator[tuple[str, str]]:
-    """Each message with its field's dotted path, which is "" for the request as a whole."""
+    """Give each message with its field's dotted path, which is "" for the request as a whole."""
     if isinstance(detail, dict):
         for name, inner in detail.items():
             yield from _faults(inner, path if name == "non_field_errors" else f"{path}.{name}".lstrip("."))

@@ -24,10 +24,11 @@ JSON_TYPES = {
 
 
 class Strict(serializers.Serializer[Any]):
-    """A misspelt field or a wrong type is an error, since a guess could run something that was not asked for."""
+    # Refuses an unknown field or a wrong type, since a guess could run something that was not asked for.
+    # Base serializers have no docstring, because the schema would repeat it for every subclass.
 
     def get_value(self, dictionary: Mapping[Any, Any]) -> Any:
-        """Beside files, a nested object comes as one part that holds JSON."""
+        """Take a nested object from JSON or, beside files, from the one part that holds its JSON."""
         if not isinstance(dictionary, QueryDict):
             return super().get_value(dictionary)
         part = dictionary.get(str(self.field_name))
@@ -50,7 +51,7 @@ class Strict(serializers.Serializer[Any]):
 
 
 def _coerced(field: AnyField, value: Any) -> bool:
-    """Whether the framework would take the value for another type, as it takes "no" for false and 0 for "0"."""
+    """Say whether the framework would take the value for another type, as it takes "no" for false and 0 for "0"."""
     if isinstance(field, serializers.ListField) and isinstance(value, list):
         return any(_coerced(field.child, each) for each in value)
     expected = next((kind for parent, kind in JSON_TYPES.items() if isinstance(field, parent)), None)
@@ -58,7 +59,7 @@ def _coerced(field: AnyField, value: Any) -> bool:
 
 
 def validated(serializer: type[Strict], request: Request, *, partial: bool = False) -> dict[str, Any]:
-    """The request's body, or its query if it is a GET."""
+    """Validate the request's body, or its query if it is a GET, and give the values."""
     data: Any
     if request.method in ("GET", "HEAD"):
         known = serializer().get_fields()
@@ -92,7 +93,7 @@ class Typed(AnyField):
 
 
 class DataclassSerializer(Strict):
-    """A field for each of `dataclass`'s. It validates to a dict of those given, for `replace` or the constructor."""
+    # Has a field for each of `dataclass`'s, and validates to a dict of those given.
 
     dataclass: ClassVar[type]
     ranges: ClassVar[Mapping[str, tuple[int, int]]] = {}

@@ -10,11 +10,11 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter
 
 from evalsite.core.writing.tables import CONTENT_TYPES
-from evalsite.workspace.api.fields import Strict, Typed
+from evalsite.workspace.api.fields import Typed
 
 
 def json_schema(annotation: Any) -> dict[str, Any]:
-    """The schema of a type, with its parts written out, so that two apps may use one class name."""
+    """Give the schema of a type, with its parts written out, so that two apps may use one class name."""
     (schema,), parts = msgspec.json.schema_components([annotation], ref_template="{name}")
 
     def written_out(node: Any) -> Any:
@@ -34,7 +34,7 @@ def json_schema(annotation: Any) -> dict[str, Any]:
 
 
 def download(*extensions: str) -> dict[tuple[int, str], Any]:
-    """The `responses` of an operation that sends a file."""
+    """Give the `responses` of an operation that sends a file."""
     found = {}
     for extension in extensions:
         media_type = CONTENT_TYPES.get(extension) or mimetypes.guess_type(f"file.{extension}")[0]
@@ -44,7 +44,7 @@ def download(*extensions: str) -> dict[tuple[int, str], Any]:
 
 
 def one_of(name: str, values: Any) -> OpenApiParameter:
-    """A part of the path that has a fixed set of values."""
+    """Describe a part of the path that has a fixed set of values."""
     return OpenApiParameter(name, str, OpenApiParameter.PATH, enum=list(values))
 
 
@@ -57,7 +57,7 @@ class TypedExtension(OpenApiSerializerFieldExtension):  # type: ignore[no-untype
 
 
 class Schema(AutoSchema):
-    """A view's docstring is its summary, then its description."""
+    """Takes an operation's summary from the first paragraph of its docstring, and its description from the rest."""
 
     def get_operation_id(self) -> str:
         view: Any = self.view
@@ -71,15 +71,3 @@ class Schema(AutoSchema):
 
     def get_description(self) -> str:  # type: ignore[override]
         return super().get_description().partition("\n\n")[2]
-
-    def _map_basic_serializer(self, serializer: Any, direction: Any) -> Any:
-        schema = super()._map_basic_serializer(serializer, direction)  # type: ignore[no-untyped-call]
-        for field in schema.get("properties", {}).values():
-            # "An address or blank" as `oneOf` would fail on a blank wherever formats go unchecked.
-            if "oneOf" in field:
-                field["anyOf"] = field.pop("oneOf")
-        if direction == "response":
-            schema["required"] = list(schema.get("properties", ()))
-        elif isinstance(serializer, Strict):
-            schema["additionalProperties"] = False
-        return schema

@@ -1,14 +1,12 @@
 """JSON in and out, and lists a page at a time."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import IO, Any
 from urllib.parse import urlsplit
 
 import msgspec
-from django.conf import settings
-from django.core.exceptions import RequestDataTooBig
-from rest_framework import negotiation, pagination, parsers, renderers, serializers
+from rest_framework import negotiation, pagination, parsers, renderers
 from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.request import Request
 
@@ -18,7 +16,7 @@ NULL_ESCAPE = re.compile(r"(?<!\\)(?:\\\\)*\\u0000")
 
 
 def decode(content: str | bytes) -> Any:
-    """JSON that every database can store: msgspec refuses lone surrogates, and PostgreSQL would refuse nulls."""
+    """Parse JSON, and refuse what a database cannot store: lone surrogates and null characters."""
     try:
         text = content if isinstance(content, str) else content.decode("utf-8-sig")
         if NULL_ESCAPE.search(text):
@@ -32,10 +30,7 @@ class Parser(parsers.BaseParser):
     media_type = "application/json"
 
     def parse(self, stream: IO[Any], media_type: Any = None, parser_context: Any = None) -> Any:
-        content = stream.read(settings.DATA_UPLOAD_MAX_MEMORY_SIZE + 1)
-        if len(content) > settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
-            raise RequestDataTooBig
-        return decode(content)
+        return decode(parser_context["request"].body)  # Django limits the size of `body`.
 
 
 class Renderer(renderers.JSONRenderer):
@@ -58,20 +53,15 @@ class Paging(pagination.PageNumberPagination):
     max_page_size = 1000
 
     def get_page_size(self, request: Request) -> int:
-        asked = request.query_params.get("page_size", str(self.page_size))
-        try:
-            return int(
-                serializers.IntegerField(min_value=1, max_value=self.max_page_size).run_validation(asked)
-            )
-        except ValidationError as error:
-            raise ValidationError({"page_size": error.detail}) from error
-
-    def get_page_number(self, request: Request, paginator: Any) -> str:
-        return request.query_params.get("page", "1")
+        """Refuse a size out of range, which the framework would change without a word."""
+        size = super().get_page_size(request) or self.page_size
+        if request.query_params.get("page_size", str(size)) != str(size):
+            raise ValidationError({"page_size": [f"Give a whole number from 1 to {self.max_page_size:,}."]})
+        return size
 
     def get_schema_operation_parameters(self, view: Any) -> list[dict[str, Any]]:
         number, size = super().get_schema_operation_parameters(view)
-        number["schema"] |= {"minimum": 1, "default": 1}
+        number["schema"] |= {"minimum": 1}
         size["schema"] |= {"minimum": 1, "maximum": self.max_page_size, "default": self.page_size}
         return [number, size]
 
@@ -82,10 +72,11 @@ class Paging(pagination.PageNumberPagination):
         return self._public(super().get_previous_link())
 
     def _public(self, link: str | None) -> str | None:
-        """Behind a proxy, the request's own scheme and host are not the client's."""
+        """Put a link at the public address, since a proxy may have changed the request's host or port."""
         return link and full_url(urlsplit(link)._replace(scheme="", netloc="").geturl(), self.request)
 
-    def get_paginated_response_schema(self, schema: Mapping[str, Any]) -> dict[str, Any]:
+    def get_paginated_response_schema(self, schema: Any) -> dict[str, Any]:
+        """Describe a page in OpenAPI 3.1. The framework's own description is 3.0's, with `nullable`."""
         link = {"type": ["string", "null"], "format": "uri"}
         properties = {"count": {"type": "integer"}, "next": link, "previous": link, "results": schema}
-        return {"type": "object", "required": list(properties), "properties": properties}
+        return {"type": "object", "properties": properties}

@@ -48,12 +48,12 @@ class Resource(viewsets.GenericViewSet[Any]):
         return WorkQuerySet[W](model).visible_to(self.user).select_related("owner", *related)
 
     def search(self, model: type[W], *related: str) -> list[W]:
-        """The page of visible work that the request asks for."""
+        """Give the page of visible work that the request asks for."""
         visible = self._visible(model, related)
         return self.page_of(named(visible, validated(SearchSerializer, self.request)["search"]))
 
     def readable(self, model: type[W], *related: str) -> W:
-        """The work that the address names, if the user may read its results."""
+        """Find the work that the address names, if the user may read its results."""
         found = self._visible(model, related)
         # A subclass's `pk` is a relation, on which Django does not guard against numbers that overflow.
         return get_object_or_404(found, id=self.kwargs["pk"])
@@ -70,7 +70,7 @@ class Resource(viewsets.GenericViewSet[Any]):
         return Response(serializer(value, context={"request": self.request}).data, status)
 
     def page_of(self, values: Any) -> list[Any]:
-        """The part of a queryset or list that the request asks for."""
+        """Give the part of a queryset or list that the request asks for."""
         return list(self.paginate_queryset(values) or ())
 
     def respond_page(self, serializer: type[serializers.BaseSerializer[Any]], page: list[Any]) -> Response:
@@ -80,8 +80,7 @@ class Resource(viewsets.GenericViewSet[Any]):
 
 
 class WorkSerializer(serializers.Serializer[Any]):
-    """Colleagues read this too, so it holds no link that grants anything."""
-
+    # Colleagues read this too, so it holds no link that grants anything.
     id = serializers.IntegerField()
     name = serializers.CharField()
     owner = serializers.CharField(source="owner.username", allow_null=True)

@@ -9,7 +9,7 @@ from evalsite.api import openapi
 
 
 def test_the_schema_is_valid_and_is_generated_without_a_warning(client):
-    openapi._generated.cache_clear()
+    openapi.document.cache_clear()
     GENERATOR_STATS.reset()
     document = client.get("/api/v1/schema/").json()
     assert not GENERATOR_STATS
