@@ -45,4 +45,4 @@ class Context(models.Model):
 
     @property
     def lines_file(self) -> Path:
-        return self.folder / f"{self.search}.sqlite3"
+        return self.folder / self.search / "lines.sqlite3"

@@ -153,9 +153,8 @@ def queue(comparison: Comparison) -> None:
     """
     comparison.jobs.filter(task=TASK).delete()
     if context := Context.objects.filter(comparison=comparison).first():
-        if context.search:
-            old = context.lines_file
-            transaction.on_commit(lambda: old.unlink(missing_ok=True))
+        for earlier in context.folder.glob("*"):
+            remove_folder(earlier)
         context.search, context.counts = "", []
         context.save(update_fields=["search", "counts"])
         if context.corpus_id:

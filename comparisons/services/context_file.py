@@ -4,7 +4,6 @@ It is a SQLite database of its own, written once, so that storing a million line
 """
 
 import sqlite3
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -13,19 +12,13 @@ from comparisons.method.context.words import Key, Line
 
 
 def write(path: Path, lines: Iterable[tuple[Key, Line]]) -> set[str]:
-    """Store the lines, and give the items that have any. The file appears whole or not at all."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=".") as scratch:
-        draft = Path(scratch, path.name)
-        with closing(sqlite3.connect(draft)) as database, database:
-            database.execute("CREATE TABLE lines (headword, item, before, match, after)")
-            database.executemany(
-                "INSERT INTO lines VALUES (?, ?, ?, ?, ?)", (key + line for key, line in lines)
-            )
-            database.execute("CREATE INDEX by_key ON lines (headword, item)")
-            found = {item for (item,) in database.execute("SELECT item FROM lines WHERE headword = ''")}
-        draft.replace(path)
-    return found
+    """Store the lines in a new file, and give the items that have any."""
+    path.parent.mkdir(parents=True)
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("CREATE TABLE lines (headword, item, before, match, after)")
+        database.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?)", (key + line for key, line in lines))
+        database.execute("CREATE INDEX by_key ON lines (headword, item)")
+        return {item for (item,) in database.execute("SELECT item FROM lines WHERE headword = ''")}
 
 
 class LinesFile:

@@ -3,21 +3,25 @@
 from collections import defaultdict
 from functools import cache, partial
 
-from django.db import transaction
-
 from comparisons.method.context.search import find_lines
 from comparisons.method.context.words import Key, fold
 from comparisons.models import Comparison, Context
 from comparisons.readers.context import Texts, read_corpus
 from comparisons.services import context_file, preparing
 from comparisons.services.context import items_of
+from evalsite.core.errors import InputError
 from evalsite.workspace import jobs, uploads
 from evalsite.workspace.models import Job, new_token
+from evalsite.workspace.store import remove_folder
 
 
 def run(job: Job) -> None:
     context = Context.objects.select_related("comparison", "corpus__upload").get(comparison=job.work_id)
-    by_system = _items(context.comparison)
+    try:
+        by_system = _items(context.comparison)
+    except InputError:
+        # Voting was opened just now, which moved the pages into the database.
+        by_system = _items(Comparison.objects.get(pk=job.work_id))
     if not (context.corpus and by_system):
         return
     keys = {key for pairs in by_system.values() for pair in pairs for key in (pair, ("", pair[1]))}
@@ -28,18 +32,15 @@ def run(job: Job) -> None:
 
     try:
         found = uploads.read(upload, partial(read_corpus, progress=partial(_advance, job), use=store))
-        with transaction.atomic():
-            # The comparison is locked before its job, as in every change to it. The other order can deadlock.
-            Comparison.objects.select_for_update().filter(pk=job.work_id).exists()
-            with jobs.finishing(job):
-                upload.save()
-                if found is not None:
-                    systems = [by_system[system.position] for system in context.comparison.systems.all()]
-                    context.counts = [(sum(item in found for _, item in own), len(own)) for own in systems]
-                    context.save(update_fields=["search", "counts"])
-    except jobs.LeaseLostError:
-        context.lines_file.unlink(missing_ok=True)
-        raise
+        with preparing.finishing(job):
+            upload.save()
+            if found is not None:
+                systems = [by_system[system.position] for system in context.comparison.systems.all()]
+                context.counts = [(sum(item in found for _, item in own), len(own)) for own in systems]
+                context.save(update_fields=["search", "counts"])
+    finally:
+        if not Context.objects.filter(search=context.search).exists():
+            remove_folder(context.lines_file.parent)
 
 
 def _advance(job: Job, share: float) -> None:

@@ -49,7 +49,7 @@ class Resource(viewsets.GenericViewSet[Any]):
 
     def search(self, model: type[W], *related: str) -> list[W]:
         """Give the page of visible work that the request asks for."""
-        visible = self._visible(model, related)
+        visible = self._visible(model, ()).prefetch_related(*related)
         return self.page_of(named(visible, validated(SearchSerializer, self.request)["search"]))
 
     def readable(self, model: type[W], *related: str) -> W:
@@ -113,7 +113,7 @@ class WorkViewSet(Resource, Generic[W]):
     serializer_class: type[WorkSerializer]
     model: type[W]
     related: ClassVar[Collection[str]] = ()
-    """What `serializer_class` needs selected with each row."""
+    """What `serializer_class` needs fetched with each row of a list."""
     for_colleagues: ClassVar[Collection[str]] = ()
     takes_files = ("create",)
 
@@ -122,7 +122,7 @@ class WorkViewSet(Resource, Generic[W]):
 
     def get_object(self) -> W:
         find = self.readable if self.action in ("retrieve", *self.for_colleagues) else self.managed
-        return find(self.model, *self.related)
+        return find(self.model)
 
     @extend_schema(parameters=[SearchSerializer])
     def list(self, request: Request) -> Response:

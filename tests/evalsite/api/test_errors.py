@@ -2,7 +2,7 @@ import pytest
 from django.db import OperationalError
 from rest_framework.exceptions import Throttled
 
-from comparisons.services import running
+from comparisons.services import opening
 from evalsite.workspace.api.errors import STATUSES
 from tests.comparisons import voting
 
@@ -98,7 +98,7 @@ def test_a_failure_inside_has_the_same_shape_and_tells_no_secrets(api, path, mon
     def fail(comparison):
         raise fault
 
-    monkeypatch.setattr(running, "open_voting", fail)
+    monkeypatch.setattr(opening, "open_voting", fail)
     api.raise_request_exception = False
     assert_error(response := api.post(path + "open/"), status)
     assert "secret" not in response.text
