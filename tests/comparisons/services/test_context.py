@@ -179,6 +179,7 @@ def test_the_api_uploads_reuses_and_removes_a_corpus(api, researcher, django_use
     (own,) = api.get("/api/v1/corpora/").json()["results"]
     assert api.patch(second, {"corpus": own["id"]}).json()["shares"] == made["shares"]
     assert api.patch(first, {"encoding": "utf-8"}, format="multipart").json()["shares"] == made["shares"]
+    jobs.drain()
     assert api.get(second).json()["shares"] == made["shares"]
     left = api.patch(first, {"corpus": None}).json()
     assert (left["corpus"], left["shares"], left["link_template"]) == (None, [], LINK)
