@@ -18,7 +18,7 @@ class CorpusField(forms.ModelChoiceField):  # type: ignore[type-arg]
 
 
 class ContextForm(forms.Form):
-    files = FilesField(
+    files = FilesField(  # type: ignore[assignment]
         label="Upload a corpus", required=False, help_text="Plain text files, a folder of them or a zip."
     )
     corpus = CorpusField(None, label="Or use an earlier one", empty_label="No corpus", required=False)
@@ -30,12 +30,17 @@ class ContextForm(forms.Form):
         help_text=f"{{item}} and {{headword}} stand for the words, as in {EXAMPLE}",
     )
 
-    def __init__(self, *data: Any, user: User, comparison: Comparison, summary: context.Summary) -> None:
+    def __init__(
+        self, data: Any, files: Any, *, user: User, comparison: Comparison, summary: context.Summary
+    ) -> None:
         encoding = summary.corpus.upload.options.encoding if summary.corpus else ""
         initial = {"corpus": summary.corpus, "encoding": encoding, "link_template": summary.link_template}
-        super().__init__(*data, initial=initial)
+        super().__init__(data, files, initial=initial)
         self.corpora = self.fields["corpus"].queryset = context.reusable(user, comparison)  # type: ignore[attr-defined]
         self.fields["encoding"].choices = {encoding: encoding, "": "Detect it", **ENCODINGS}  # type: ignore[attr-defined]
+        # Changes count from what the page showed, so that a stale tab cannot remove a corpus that it never saw.
+        for name in initial:
+            self.fields[name].show_hidden_initial = True
 
     def changes(self) -> dict[str, Any]:
         """Give the fields that the user has changed, as `context.change` takes them."""

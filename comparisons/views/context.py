@@ -16,7 +16,7 @@ from evalsite.workspace.forms import errors_on
 def choose(request: HttpRequest, pk: int) -> HttpResponse:
     comparison, user = access.managed(request, Comparison, pk), cast(User, request.user)
     summary = context.summary(comparison)
-    data = (request.POST, request.FILES) if request.method == "POST" else ()
+    data = (request.POST, request.FILES) if request.method == "POST" else (None, None)
     form = ContextForm(*data, user=user, comparison=comparison, summary=summary)
     if form.is_valid():
         with errors_on(form):

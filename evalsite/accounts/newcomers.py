@@ -1,11 +1,10 @@
 """Who gets in through single sign-on, and as which account."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from itertools import count
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
@@ -21,13 +20,13 @@ def waiting() -> QuerySet[Identity]:
 
 
 @transaction.atomic
-def arrive(claims: Mapping[str, Any]) -> Identity:
+def arrive(claims: Mapping[str, Any], domains: Collection[str]) -> Identity:
     """Record whom the provider has vouched for, and admit a newcomer whose verified domain is allowed."""
     details: dict[str, Any] = {name: _text(claims.get(name)) for name in ("name", "email")}
     details["email_verified"] = claims.get("email_verified") in (True, "true")
     identity, _ = Identity.objects.update_or_create(details, issuer=claims["iss"], subject=claims["sub"])
     _, at, domain = identity.email.rpartition("@")
-    allowed = at and domain.isascii() and domain.lower() in settings.OIDC.domains
+    allowed = at and domain.isascii() and domain.lower() in domains
     if identity.user is None and identity.email_verified and allowed:
         identity.user = admit(identity)
     return identity
@@ -59,5 +58,5 @@ def _free_name(newcomer: Identity) -> str:
 @transaction.atomic
 def disconnect(user: User) -> None:
     """Forget the account's single sign-on, and end all that was got through it. They come back as a newcomer."""
-    user.identities.all().delete()
+    Identity.objects.filter(user=user).delete()
     services.revoke_access(user)

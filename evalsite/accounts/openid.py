@@ -7,7 +7,6 @@ from typing import Any
 
 from authlib.common.errors import AuthlibBaseError
 from authlib.integrations.django_client import OAuth
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from joserfc.errors import JoseError
 from requests import RequestException
@@ -24,15 +23,15 @@ MESSAGES = {
 logger = logging.getLogger(__name__)
 
 
-def send_to_provider(request: HttpRequest, way_back: str) -> HttpResponse:
-    with _client() as client:
+def send_to_provider(provider: Provider, request: HttpRequest, way_back: str) -> HttpResponse:
+    with _client(provider) as client:
         response: HttpResponse = client.authorize_redirect(request, way_back)
     return response
 
 
-def claims(request: HttpRequest) -> dict[str, Any]:
+def claims(provider: Provider, request: HttpRequest) -> dict[str, Any]:
     """Give what the provider says of the person whom it has just sent back."""
-    with _client() as client:
+    with _client(provider) as client:
         token = client.authorize_access_token(request)
         if not (signed := token.get("userinfo")):
             raise AuthlibBaseError("no_id_token")
@@ -43,9 +42,8 @@ def claims(request: HttpRequest) -> dict[str, Any]:
 
 
 @contextmanager
-def _client() -> Iterator[Any]:
+def _client(provider: Provider) -> Iterator[Any]:
     """Give a client, and turn its failures into messages. Each is new, so it sees the provider's present keys."""
-    provider: Provider = settings.OIDC
     try:
         yield OAuth().register(
             "provider",

@@ -65,7 +65,7 @@ def people(request: HttpRequest) -> HttpResponse:
 def _left_live() -> dict[int | None, list[tuple[Work, str]]]:
     """Give, for each disabled owner, the work that others can still reach, and how."""
     voting = set(Comparison.objects.filter(state=Comparison.State.OPEN).values_list("pk", flat=True))
-    found = defaultdict(list)
+    found: dict[int | None, list[tuple[Work, str]]] = defaultdict(list)
     for work in Work.objects.filter(owner__is_active=False).annotate(readers=Count("colleagues")):
         ways = {
             "open for voting": work.pk in voting,

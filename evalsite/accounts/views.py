@@ -83,7 +83,9 @@ def to_provider(request: HttpRequest) -> HttpResponse:
     request.session.clear_expired()
     request.session["onward"] = onward if url_has_allowed_host_and_scheme(onward, None) else ""
     try:
-        return openid.send_to_provider(request, full_url(reverse("accounts:from-provider"), request))
+        return openid.send_to_provider(
+            settings.OIDC, request, full_url(reverse("accounts:from-provider"), request)
+        )
     except InputError as error:
         return _back_to_sign_in(request, str(error))
 
@@ -97,7 +99,7 @@ def from_provider(request: HttpRequest) -> HttpResponse:
     from evalsite.accounts import openid  # It needs the optional extra.
 
     try:
-        user = newcomers.arrive(openid.claims(request)).user
+        user = newcomers.arrive(openid.claims(settings.OIDC, request), settings.OIDC.domains).user
     except InputError as error:
         return _back_to_sign_in(request, str(error))
     if user is None:

@@ -35,7 +35,10 @@ def document() -> dict[str, Any]:
 def _tighten(schema: dict[str, Any], *, is_request: bool) -> None:
     """Say that a request takes no other fields, and that an answer has all of its own."""
     fields = schema.get("properties", {})
-    schema |= {"additionalProperties": False} if is_request else {"required": list(fields)}
+    if is_request:
+        schema["additionalProperties"] = False
+    else:
+        schema["required"] = list(fields)
     for field in fields.values():
         # "An address or blank" as `oneOf` would fail on a blank wherever formats go unchecked.
         if "oneOf" in field:

@@ -59,7 +59,7 @@ class Stretch:
 
     def fingerprints(self, lows: Numbers, highs: Numbers) -> Numbers:
         """Give a number for each line, which is the same for lines with the same characters."""
-        sums = np.append(0, _tables()[2][self._codes].cumsum())
+        sums: Numbers = np.append(0, _tables()[2][self._codes].cumsum())
         return sums[highs] - sums[lows]
 
     def line(self, low: int, start: int, end: int, high: int) -> Line:

@@ -195,6 +195,20 @@ def test_the_command_prints_each_systems_share(tmp_path, capsys):
     assert (shares(first), context.summary(first).link_template, Corpus.objects.count()) == ([], LINK, 1)
 
 
+def test_a_tab_opened_before_the_upload_does_not_remove_the_corpus(researcher, researcher_tab):
+    comparison = voting.draft(owner=researcher)
+    researcher_tab.goto(f"/comparisons/{comparison.pk}/context/")
+    with_corpus(comparison)
+    researcher_tab.get_by_label("Address").fill(LINK)
+    researcher_tab.get_by_role("button", name="Save the context").click()
+    researcher_tab.get_by_text("Each item has a link to").wait_for()
+    assert lines(comparison, "apple", "plum")
+    researcher_tab.get_by_label("Or use an earlier one").select_option(label="No corpus")
+    researcher_tab.get_by_role("button", name="Save the context").click()
+    researcher_tab.get_by_text("Lines from fruit.txt").wait_for(state="detached")
+    assert not Corpus.objects.exists()
+
+
 def test_the_tab_takes_a_corpus_and_the_preview_shows_the_shares(researcher, researcher_tab):
     tab, comparison = researcher_tab, voting.draft(owner=researcher)
     tab.goto(f"/comparisons/{comparison.pk}/setup/")
