@@ -23,14 +23,19 @@ DOWNLOADS = "\n".join(f"- `{name}`: {', '.join(formats)}" for name, formats in d
 
 
 class ResultSerializer(DataclassSerializer):
-    """Every margin is A's score less B's."""
+    """Every margin is the earlier system's less the later one's. Only two systems have one at the top level."""
 
     dataclass = Result
     help_texts = {
-        "margin": "The paper's sum.",
+        "margin": "The paper's sum. Null with more than two systems.",
         "mean_margin": "The mean margin of one evaluator on one page.",
         "interval": "The 95% interval of the mean margin, for other people on other words.",
-        "winner": "The system with the higher sum, whether or not that is more than chance.",
+        "winner": "The system with the highest rating (of two, the higher sum), whether or not by more than chance.",
+        "beyond_chance": "Whether one system beats every other by more than chance.",
+        "rule": "Which rule for chance holds: watching until voting is closed, and after votes that came later.",
+        "pairs": "For each pair, the difference of the ratings, its own interval, and p adjusted by Holm's method.",
+        "rounds": "Each earlier round's outcome, as it was when the next system was added.",
+        "first_closings": "The outcome at the first closing of each round that was reopened.",
         "provisional": "True until voting is closed.",
         "these_evaluators": "The narrower answer: would the same people agree on other words?",
     }
@@ -44,6 +49,7 @@ class VotedRowSerializer(serializers.Serializer[Any]):
 class VotedPageSerializer(serializers.Serializer[Any]):
     number = serializers.IntegerField()
     title = serializers.CharField()
+    systems = Typed(tuple[str, str], help_text="The names of this page's A and B.")
     scores = Typed(tuple[int, int])
     rows = VotedRowSerializer(many=True)
     ballots = Typed(list[Ballot])
@@ -55,18 +61,26 @@ class ResultViewSet(Resource):
     @extend_schema(responses=ResultSerializer)
     @action(detail=True)
     def result(self, request: Request, pk: int) -> Response:
-        """Read the verdict, the sums, the interval, and how solid they are."""
+        """Read the verdict, the sums, the ratings, the intervals, and how solid they are."""
         return self.respond(ResultSerializer, downloads.result(self.readable(Comparison)))
 
     @extend_schema(responses=VotedPageSerializer)
     @action(detail=True, url_path="pages/<int:number>")
     def page(self, request: Request, pk: int, number: int) -> Response:
         """Read one page, with everyone's votes and comments laid over it."""
-        shown = get_object_or_404(self.readable(Comparison).pages, number=number, is_check=False)
+        comparison = self.readable(Comparison)
+        shown, names = get_object_or_404(comparison.real_pages, number=number), comparison.system_names
         votes = overlay(shown, anonymous=False)
         rows = [{"relation": row.name, "sides": sides} for row, sides in votes.rows]
         return self.respond(
-            VotedPageSerializer, vars(votes) | {"number": number, "title": shown.title, "rows": rows}
+            VotedPageSerializer,
+            vars(votes)
+            | {
+                "number": number,
+                "title": shown.title,
+                "systems": (names[shown.system_a], names[shown.system_b]),
+                "rows": rows,
+            },
         )
 
     @extend_schema(
@@ -89,5 +103,5 @@ class ResultViewSet(Resource):
     )
     @action(detail=False, url_path="tallies.<slug:extension>", permission_classes=[IsAdmin])
     def tallies(self, request: Request, extension: str) -> StreamingHttpResponse:
-        """Download the tally of everyone's comparisons, a row each (admins only)."""
+        """Download the tally of everyone's comparisons, a row for each pair of systems (admins only)."""
         return table_attachment(downloads.all_tallies(), "evalsite", extension)

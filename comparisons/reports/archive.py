@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from importlib.metadata import version
+from operator import itemgetter
 from typing import Any
 
 import msgspec
@@ -10,13 +11,20 @@ from django.template.loader import render_to_string
 from comparisons.method.pages.content import Item
 from comparisons.models import Comparison, Page
 from comparisons.reports import documents, downloads
-from comparisons.reports.story import story
-from evalsite.core.writing.tables import write_table, write_zip
+from comparisons.reports.findings import findings
+from comparisons.services.scope import Scope, letter
+from evalsite.core.writing.tables import Table, write_table, write_zip
 from evalsite.workspace.database.snapshot import snapshot
 
-# The consent text names the researchers, and a completion code is as good as payment.
-PUBLISHED_SETTINGS = ("name", "language", "item_language", "instructions", "practice", "pages_each")
-TABLES = ("tally", "pages", "items", "evaluators", "clicks")
+# What is published is listed, so that a new setting stays out until someone has thought about it. Any text that the
+# researcher typed may name a person, and so may the name of a file or of a column.
+PUBLISHED_SETTINGS = ("name", "language", "practice", "pages_each")
+PUBLISHED_RULES = (
+    *("depth", "threshold", "match_case", "sample_size", "seed"),
+    *("show_common", "show_scores", "show_examples", "checks", "click_cap"),
+)
+PUBLISHED_SELECTION = ("depth", "pairing", "shared", "only", "not_sampled", "identical", "hidden", "strata")
+TABLES = ("tally", "systems", "pages", "items", "evaluators", "clicks")
 
 
 def archive(comparison: Comparison) -> Iterator[bytes]:
@@ -25,38 +33,58 @@ def archive(comparison: Comparison) -> Iterator[bytes]:
 
 
 def _files(comparison: Comparison) -> Iterator[tuple[str, Iterable[bytes]]]:
-    yield (
-        "README.txt",
-        [render_to_string("comparisons/results/archive.txt", {"comparison": comparison}).encode()],
-    )
+    scope = Scope(comparison, anonymous=True)
+    systems = list(zip(map(letter, scope.positions), scope.systems, strict=True))
+    context = {"comparison": comparison, "systems": systems, "is_ranking": scope.is_ranking}
+    yield "README.txt", [render_to_string("comparisons/results/archive.txt", context).encode()]
     yield "methods.txt", [documents.methods_text(comparison).encode()]
-    yield "settings.json", [documents.as_json(_settings(comparison))]
-    yield "result.json", [documents.as_json(story(comparison, anonymous=True).result)]
+    yield "settings.json", [documents.as_json(_settings(comparison, systems))]
+    yield "result.json", [documents.as_json(findings(scope).result)]
     yield "pages-shown.jsonl", map(_shown, comparison.pages.order_by("number").iterator(200))
     for name in TABLES:
-        yield f"{name}.csv", write_table(downloads.table(comparison, name, anonymous=True), "csv")
+        yield f"{name}.csv", write_table(_untimed(downloads.table(comparison, name, anonymous=True)), "csv")
 
 
-def _settings(comparison: Comparison) -> dict[str, Any]:
+def _untimed(table: Table) -> Table:
+    """Drop the clicks' times: anyone who knows when a colleague voted could pick out their votes."""
+    kept = itemgetter(*(place for place, name in enumerate(table.columns) if name != "time"))
+    return Table(table.name, kept(table.columns), map(kept, table.rows))
+
+
+def _settings(comparison: Comparison, systems: list[tuple[str, str]]) -> dict[str, Any]:
+    rules, preview = comparison.rules, comparison.preview
+    assert preview, "Only a draft has none."
     return {
         "evalsite": version("evalsite"),
         "kind": str(comparison.kind),
         "state": str(comparison.state),
         "opened_at": comparison.opened_at,
-        **{name: getattr(comparison, name) for name in PUBLISHED_SETTINGS},
+        **_fields(comparison, PUBLISHED_SETTINGS),
+        "own_instructions": bool(comparison.instructions),
         "consent_asked": bool(comparison.consent),
-        "questions": comparison.question_list,
-        "rules": comparison.rules,
-        "preview": comparison.preview,
+        "questions_asked": len(comparison.question_list),
+        "rules": _fields(rules, PUBLISHED_RULES) | {"headwords_listed": len(rules.headwords)},
+        "preview": {
+            "account": _fields(preview.account, PUBLISHED_SELECTION),
+            **_fields(preview, ("pages", "systems", "pairs")),
+        },
         "inputs": [
-            {"system": letter, "name": name, "files": output.upload.files, "read_with": output.upload.options}
-            for letter, name, output in zip("AB", comparison.system_names, comparison.outputs, strict=True)
+            {
+                "system": system,
+                "name": name,
+                "files": [{"size": file["size"], "sha256": file["sha256"]} for file in output.upload.files],
+            }
+            for (system, name), output in zip(systems, comparison.outputs, strict=False)
         ],
     }
 
 
+def _fields(source: object, names: Iterable[str]) -> dict[str, Any]:
+    return {name: getattr(source, name) for name in names}
+
+
 def _spelled_out(items: list[Item] | None) -> Any:
-    """Items are stored as arrays. A reader of the archive needs their fields' names."""
+    """Give items their fields' names, since they are stored as arrays."""
     return items and [msgspec.structs.asdict(item) for item in items]
 
 
@@ -65,11 +93,13 @@ def _shown(page: Page) -> bytes:
         {
             "relation": row.name,
             "buttons_on": "relation" if row.whole else "items",
-            **{letter: _spelled_out(items) for letter, items in zip("AB", row.sides, strict=True)},
+            **{side: _spelled_out(items) for side, items in zip("AB", row.sides, strict=True)},
             "hidden": row.hidden,
             "common": row.common,
         }
         for row in page.content.rows
     ]
     found = {"page": page.number, "title": page.title, "check": page.is_check, "rows": rows}
+    if not page.is_check:
+        found |= {"A": letter(page.system_a), "B": letter(page.system_b), "round": page.round}
     return msgspec.json.encode(found) + b"\n"

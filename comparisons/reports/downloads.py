@@ -8,14 +8,15 @@ from dataclasses import dataclass
 
 from comparisons.method.statistics.result import Result
 from comparisons.models import Comparison
+from comparisons.services.scope import Scope
 from evalsite.core.errors import InputError
 from evalsite.core.writing.tables import Table, write_table
 from evalsite.workspace.database.snapshot import snapshot
 
-TABLES = ("tally", "pages", "items", "evaluators", "clicks", "relations", "comments")
+TABLES = ("tally", "pages", "items", "evaluators", "clicks", "relations", "comments", "systems", "strata")
 TABLE_FORMATS = ("csv", "xlsx", "json")
 FIGURES = tuple(
-    f"figure-{name}" for name in ("margin", "pages", "relations", "bands", "evaluators", "answers")
+    f"figure-{name}" for name in ("margin", "ratings", "pages", "relations", "bands", "evaluators", "answers")
 )
 FIGURE_FORMATS = ("svg", "pdf", "png")
 DOWNLOADS: dict[str, tuple[str, ...]] = {
@@ -39,14 +40,14 @@ class Download:
 
 
 def result(comparison: Comparison) -> Result:
-    from comparisons.reports.summary import summarise
-    from comparisons.services.counting import read
+    """Work out the result as the researcher sees it."""
+    from comparisons.reports.findings import findings
 
-    return summarise(read(_opened(comparison)))
+    return findings(Scope(_opened(comparison))).result
 
 
 def table(comparison: Comparison, name: str, *, anonymous: bool = False) -> Table:
-    """One of `TABLES`. Its rows can be gone through once."""
+    """Give one of `TABLES`. Its rows can be gone through once."""
     from comparisons.reports import raw, tables
 
     if name not in TABLES:
@@ -54,25 +55,27 @@ def table(comparison: Comparison, name: str, *, anonymous: bool = False) -> Tabl
     _opened(comparison)
     if name == "clicks":
         return raw.clicks(comparison)
-    return tables.as_table(name, tables.SUMMARIES[name](comparison, anonymous))
+    return tables.as_table(name, tables.SUMMARIES[name](Scope(comparison, anonymous)))
 
 
 def all_tallies() -> Table:
-    """The tally of everyone's opened comparisons, a row each. The caller checks that an admin is asking."""
-    from comparisons.reports.tables import TALLY, tally_row
-    from comparisons.services.counting import read
+    """Give the tally of everyone's opened comparisons, a row a pair. The caller checks that an admin is asking."""
+    from comparisons.reports.tallies import tally_columns, tally_rows
+    from comparisons.services.counting import count_votes
 
     opened = Comparison.objects.exclude(state=Comparison.State.DRAFT).order_by("pk")
     with snapshot():
         rows = [
-            (*tally_row(read(each)), each.owner.username if each.owner else "")
+            row | {"owner": each.owner.username if each.owner else ""}
             for each in opened.select_related("owner").prefetch_related("systems")
+            for row in tally_rows(count_votes(Scope(each)))
         ]
-    return Table("tallies", (*TALLY, "owner"), rows)
+    columns = tally_columns(rows, "owner")
+    return Table("tallies", columns, [[row[name] for name in columns] for row in rows])
 
 
 def download(comparison: Comparison, name: str, format: str = "", *, spreadsheet: bool = True) -> Download:
-    """Any of `DOWNLOADS`. What cannot be given is refused here, before the first chunk."""
+    """Start any of `DOWNLOADS`. What cannot be given is refused here, before the first chunk."""
     if name not in DOWNLOADS:
         raise InputError(f"There is no download “{name}”. Choose from {', '.join(DOWNLOADS)}.")
     format = format or DOWNLOADS[name][0]
@@ -102,7 +105,7 @@ def _document(comparison: Comparison, name: str, format: str) -> bytes:
     if name == "result":
         return documents.as_json(result(comparison))
     if name in FIGURES:
-        return documents.picture(documents.chart(comparison, name.removeprefix("figure-")), format)
+        return documents.picture(documents.chart(Scope(comparison), name.removeprefix("figure-")), format)
     return documents.WRITERS[name](comparison).encode()
 
 

@@ -1,13 +1,17 @@
-"""Why a system won: the items and whole relations that earned or cost it most."""
+"""The items and whole relations that earned or cost each system most."""
 
 from dataclasses import dataclass
 
-from comparisons.method.pages.content import A, B, targets
-from comparisons.method.statistics.slices import extremes
+import numpy as np
+
+from comparisons.method.pages.content import targets
+from comparisons.method.statistics.arrays import sums
+from comparisons.method.statistics.slices import strongest
 from comparisons.models import Page
-from comparisons.services.counting import Reading
+from comparisons.services.counting import CountedVotes
 
 MOST = 5
+MOST_IN_A_RANKING = 3
 _LISTS = {
     "Most liked items": (1, False),
     "Most disliked items": (-1, False),
@@ -25,24 +29,38 @@ class Example:
     points: int
 
 
-def examples(reading: Reading) -> dict[str, list[list[Example]]]:
-    """Under each heading, A's list and then B's. A heading with nothing under it is left out."""
-    votes, all_targets = reading.votes, reading.pages.targets
-    chosen = {
-        heading: [extremes(votes, system, sign, MOST, whole=whole) for system in (A, B)]
-        for heading, (sign, whole) in _LISTS.items()
-    }
-    places = {int(all_targets.page[target]) for both in chosen.values() for one in both for target in one}
-    pages = Page.objects.in_bulk([reading.pages.ids[place] for place in places])
+def examples(counted: CountedVotes) -> dict[str, list[list[Example]]]:
+    """Give each system's list under each heading. A heading with nothing under it is left out.
 
-    def example(target: int) -> Example:
-        place = all_targets.page[target]
-        page = pages[reading.pages.ids[place]]
-        _, row, item = list(targets(page.content))[target - all_targets.first[place]]
-        return Example(
-            item.text if item else row.name, row.name if item else "", page, int(votes.points[target])
-        )
+    An item's points are summed over all the pages that show it, and it links to the one where it got most.
+    """
+    votes, found = counted.votes, counted.pages.targets
+    first, numbers = counted.pages.items
+    points, owner, whole = sums(numbers, votes.points, len(first)), found.owner[first], found.whole[first]
+    most = MOST_IN_A_RANKING if counted.scope.is_ranking else MOST
+    own = [np.flatnonzero(owner == system) for system in range(len(counted.scope.systems))]
+    chosen = {
+        heading: [
+            items[strongest(sign * points[items] * (whole[items] == is_whole), most)].tolist()
+            for items in own
+        ]
+        for heading, (sign, is_whole) in _LISTS.items()
+    }
+    wanted = np.zeros(len(first), bool)
+    wanted[[item for lists in chosen.values() for items in lists for item in items]] = True
+    shown = np.flatnonzero(wanted[numbers])
+    shown = shown[np.argsort(votes.points[shown] * np.sign(points[numbers[shown]]), kind="stable")]
+    best = dict(zip(numbers[shown].tolist(), shown.tolist(), strict=True))
+    pages = Page.objects.in_bulk([counted.pages.ids[found.page[target]] for target in best.values()])
+
+    def example(item: int) -> Example:
+        place = found.page[best[item]]
+        page = pages[counted.pages.ids[place]]
+        _, row, entry = list(targets(page.content))[best[item] - found.first[place]]
+        return Example(entry.text if entry else row.name, row.name if entry else "", page, int(points[item]))
 
     return {
-        heading: [list(map(example, one)) for one in both] for heading, both in chosen.items() if any(both)
+        heading: [list(map(example, items)) for items in lists]
+        for heading, lists in chosen.items()
+        if any(lists)
     }

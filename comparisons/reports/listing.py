@@ -8,14 +8,17 @@ from django.core.paginator import Page, Paginator
 
 from comparisons.method.output import Kind
 from comparisons.method.pages.items import key
-from comparisons.method.statistics.votes import Ints
-from comparisons.models import Comparison
+from comparisons.method.statistics.arrays import Ints
 from comparisons.reports.tables import SUMMARIES, Columns
-from evalsite.core.wording import number
+from comparisons.services.scope import Scope
+from evalsite.core.wording import number, share
 from evalsite.core.writing.tables import Value
 
 ROWS_A_PAGE = 50
-TEXT = frozenset({"title", "relation", "item", "system_name", "label", "on_the_left", "comment"})
+TEXT = frozenset(
+    {"title", "relation", "item", "stratum", "label", "on_the_left", "comment"}
+    | {"system_name", "against", "system_a", "system_b"}
+)
 SIGNED = frozenset({"margin", "mean_margin", "points"})
 FIRST_SORT = {
     "pages": "-margin",
@@ -49,49 +52,61 @@ class Listing:
     total: int
 
 
-def titles(comparison: Comparison, *, anonymous: bool) -> dict[str, str]:
-    """The tables that this reader can open."""
+def titles(scope: Scope) -> dict[str, str]:
+    """List the tables that this reader can open, with their titles."""
     found = {name: name.capitalize() for name in FIRST_SORT}
-    found["pages"] = "Pages" if comparison.kind == Kind.TERMS else "Headwords"
-    if comparison.kind != Kind.SKETCH:
+    found["pages"] = "Pages" if scope.comparison.kind == Kind.TERMS or scope.is_ranking else "Headwords"
+    if scope.comparison.kind != Kind.SKETCH:
         del found["relations"]
-    if anonymous:
+    if scope.anonymous or scope.pair:
         del found["comments"]
+    if scope.pair:
+        del found["evaluators"]
     return found
 
 
-def _headings(comparison: Comparison, name: str) -> dict[str, str]:
-    a, b = comparison.system_names
-    title = {"title": "Page" if comparison.kind == Kind.TERMS else "Headword"}
-    relation = {"relation": "Relation"} if comparison.kind == Kind.SKETCH else {}
+def _headings(scope: Scope, name: str) -> dict[str, str]:
+    """Give the heading of each column that a table may show."""
+    kind = scope.comparison.kind
+    title = {"title": "Page" if kind == Kind.TERMS else "Headword"}
+    relation = {"relation": "Relation"} if kind == Kind.SKETCH else {}
+    a, b = ("Score of A", "Score of B") if scope.is_ranking else scope.systems
     scores = {"score_a": a, "score_b": b, "margin": "Margin"}
+    each_system = {f"{what}: {system}": system for what in ("rating", "score") for system in scope.systems}
+    person = {"evaluator": "Evaluator", "label": "Label"}
     return {
         "pages": title
-        | {"evaluators": "Evaluators", "clicks": "Clicks"}
+        | {
+            "stratum": "Stratum",
+            "system_a": "A",
+            "system_b": "B",
+            "evaluators": "Evaluators",
+            "clicks": "Clicks",
+        }
         | scores
         | {"mean_margin": "Average margin"},
-        "relations": relation | scores,
+        "relations": relation | scores | each_system,
         "items": {"item": "Item", "points": "Points"}
         | title
         | relation
-        | {"system_name": "System", "rank": "Rank"}
+        | {"system_name": "System", "against": "Against", "rank": "Rank"}
         | {"liked_by": "Liked by", "disliked_by": "Disliked by", "evaluators": "Seen by"},
-        "evaluators": {"evaluator": "Evaluator", "label": "Label", "cells": "Pages", "clicks": "Clicks"}
-        | {"click_share": "Share of clicks"}
+        "evaluators": person
+        | {"cells": "Pages", "clicks": "Clicks", "click_share": "Share of clicks"}
         | scores
-        | {"mean_margin": "Average margin"},
-        "comments": title | {"evaluator": "Evaluator", "on_the_left": "On their left", "comment": "Comment"},
+        | {"mean_margin": "Average margin"}
+        | each_system,
+        "comments": title | person | {"on_the_left": "On their left", "comment": "Comment"},
     }[name]
 
 
-def listing(
-    comparison: Comparison, name: str, *, anonymous: bool, query: str, sort: str, page: str
-) -> Listing:
-    columns = SUMMARIES[name](comparison, anonymous)
-    shown = {column: text for column, text in _headings(comparison, name).items() if column in columns}
+def listing(scope: Scope, name: str, *, query: str, sort: str, page: str) -> Listing:
+    """Give one page of a table's rows, searched and sorted."""
+    columns = SUMMARIES[name](scope)
+    shown = {column: text for column, text in _headings(scope, name).items() if column in columns}
     if "label" in shown and not any(columns["label"]):
         del shown["label"]
-    sort = sort if sort.removeprefix("-") in shown else FIRST_SORT[name]
+    sort = next(each for each in (sort, FIRST_SORT[name], *shown) if each.removeprefix("-") in shown)
     total = len(next(iter(columns.values())))
     rows = _matching(columns, [column for column in shown if _is_text(column)], query, total)
     current = Paginator(range(len(rows)), ROWS_A_PAGE).get_page(page)
@@ -109,7 +124,7 @@ def _is_text(column: str) -> bool:
 
 
 def _matching(columns: Columns, searched: list[str], query: str, total: int) -> Ints:
-    """The rows that hold every word of the query, each in any column."""
+    """Find the rows that hold every word of the query, each in any column."""
     keep = np.ones(total, bool)
     for word in key(query).split()[:10]:
         found = np.zeros(total, bool)
@@ -122,7 +137,7 @@ def _matching(columns: Columns, searched: list[str], query: str, total: int) -> 
 
 
 def _sorted(columns: Columns, rows: Ints, sort: str) -> Ints:
-    """Ties keep their order, and empty numbers come last either way."""
+    """Sort the rows. Ties keep their order, and empty numbers come last either way."""
     column = sort.removeprefix("-")
     values = columns[column][rows]
     if column == "evaluator":
@@ -155,5 +170,6 @@ def _shown(columns: Columns, column: str, row: int) -> Shown:
         note = " (excluded)" if column == "evaluator" and columns["excluded"][row] else ""
         return Shown((value or "(the whole relation)" * (column == "item")) + note, False, None)
     if column == "click_share" and value is not None:
-        return Shown(f"{value:.1%}", True, None)
-    return Shown(number(value, 2 * (column == "mean_margin"), signed=column in SIGNED), True, None)
+        return Shown(share(value), True, None)
+    is_mean = column == "mean_margin" or column.startswith("rating: ")
+    return Shown(number(value, 2 * is_mean, signed=is_mean or column in SIGNED), True, None)

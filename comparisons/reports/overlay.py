@@ -34,6 +34,7 @@ class Ballot:
     given: list[list[tuple[str, int]]]
     """For A and then B: what they clicked, and the points that it made."""
     comment: str
+    label: str
 
 
 @dataclass(frozen=True)
@@ -45,25 +46,27 @@ class Overlay:
 
 
 def overlay(page: Page, *, anonymous: bool) -> Overlay:
+    """Lay the votes of everyone who counts over the page."""
     rows, marks = _unmarked(page)
     spoke = Assignment.IS_CELL if anonymous else Assignment.IS_CELL | ~Q(comment="")
     found = page.assignments.filter(spoke, evaluator__exclusion="").order_by("evaluator__number")
     ballots = []
-    for number, a_left, a, b, counts, comment in found.values_list(
-        "evaluator__number", "a_left", "score_a", "score_b", "counts", "comment"
+    for number, label, a_left, a, b, counts, comment in found.values_list(
+        "evaluator__number", "evaluator__label", "a_left", "score_a", "score_b", "counts", "comment"
     ):
         given: list[list[tuple[str, int]]] = [[], []]
         for target, plus, minus, points in ROW.iter_unpack(counts):
             system, mark = marks[target]
             mark.plus, mark.minus, mark.points = mark.plus + plus, mark.minus + minus, mark.points + points
             given[system].append((mark.text, points))
-        ballots.append(Ballot(f"E{number}", a_left, a - b, given, "" if anonymous else comment))
+        personal = ("", "") if anonymous else (comment, label)
+        ballots.append(Ballot(f"E{number}", a_left, a - b, given, *personal))
     a, b = (sum(mark.points for owner, mark in marks if owner == system) for system in (A, B))
     return Overlay(rows, sorted(ballots, key=lambda ballot: not ballot.comment), (a, b))
 
 
 def _unmarked(page: Page) -> tuple[list[tuple[Row, list[Side | None]]], list[tuple[int, Marks]]]:
-    """The page's rows, and the same marks again in the order of its targets, each with its system."""
+    """Give the page's rows, and the same marks again in the order of its targets, each with its system."""
     sides = {
         (row.relation, system): Side(items=[Marks(item.text) for item in items] if row.whole else [])
         for row in page.content.rows

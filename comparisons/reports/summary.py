@@ -1,70 +1,89 @@
-"""From a reading of the votes to the result."""
+"""From the counted votes to the result."""
 
-from dataclasses import asdict
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import msgspec
 
 from comparisons.method.output import Kind
-from comparisons.method.pages.content import A, B
-from comparisons.method.statistics import slices
+from comparisons.method.statistics import breakdowns, slices
 from comparisons.method.statistics.agreement import agreement
-from comparisons.method.statistics.needed import needed
-from comparisons.method.statistics.result import Result, System
+from comparisons.method.statistics.arrays import Ints
+from comparisons.method.statistics.result import KeptOutcome, Outcome, Result
 from comparisons.method.statistics.robustness import robustness, side_preference
-from comparisons.method.statistics.verdict import for_other_people, for_these_people, spread
-from comparisons.method.statistics.votes import Votes
-from comparisons.models import Comparison
-from comparisons.reports import wording
-from comparisons.services.counting import Reading
+from comparisons.reports.verdicts import verdict
+from comparisons.services import closing
+from comparisons.services.counting import CountedVotes, relation_names
+from comparisons.services.scope import Scope
+from evalsite.core.errors import InputError
 
 
-def summarise(reading: Reading) -> Result:
-    comparison, votes = reading.comparison, reading.votes
-    a, b = (_system(votes, system, comparison.system_names[system]) for system in (A, B))
-    margin, clicks = a.score - b.score, int(votes.clicks.sum())
-    found = spread(votes.evaluator, votes.page, votes.margins)
-    chance = for_other_people(found, clicked=clicks > 0)
-    provisional = comparison.state != Comparison.State.CLOSED
+def summarise(counted: CountedVotes) -> Result:
+    """Work out the outcome under the rule that holds, where it comes from, and how solid it is."""
+    scope, votes = counted.scope, counted.votes
+    outcome = counted.outcome(closing.rule(scope.comparison))
+    rounds = [] if scope.pair else list(scope.comparison.rounds.all())
     return Result(
-        systems=(a, b),
-        margin=margin,
-        mean_margin=found.mean if found.pages else None,
-        **asdict(chance),
-        beyond_chance=chance.beyond_chance,
-        winner=(a if margin > 0 else b).name if margin else None,
-        provisional=provisional,
-        verdict=wording.verdict(a, b, chance, cells=len(votes.margins), provisional=provisional),
-        these_evaluators=for_these_people(found, clicked=clicks > 0),
-        needed=needed(found) if chance.interval and not chance.beyond_chance else None,
-        evaluators=found.evaluators,
-        pages=found.pages,
-        cells=len(votes.margins),
-        clicks=clicks,
-        excluded=list(reading.excluded),
-        evaluator_split=slices.split(votes.by_evaluator),
-        page_split=slices.split(votes.by_page),
-        robustness=robustness(votes, reading.names),
-        sides=side_preference(votes),
+        **vars(outcome),
+        verdict=verdict(outcome),
+        sides=side_preference(votes, outcome.rule),
         agreement=agreement(votes),
-        by_relation=slices.by_relation(votes, relation_names(comparison))
-        if comparison.kind == Kind.SKETCH
-        else [],
-        by_band=slices.by_band(votes) if comparison.kind == Kind.TERMS else [],
-        by_answer=slices.by_answer(votes, reading.answers),
+        strata=list(breakdowns.by_stratum(votes, scope.systems, outcome.rule)),
+        first_closings=[_kept(scope, each.first_closing) for each in rounds if each.first_closing],
+        rounds=[_kept(scope, each.ending) for each in rounds if each.ending],
+        **(_of_the_ratings(counted) if outcome.is_ranking else _of_the_margin(counted)),
     )
 
 
-def relation_names(comparison: Comparison) -> list[str]:
-    preview = comparison.preview
-    return [pair.name for pair in preview.account.pairing] if preview else []
+def earlier_round(scope: Scope, number: int) -> KeptOutcome:
+    """Load the outcome that a round had when the next system was added."""
+    kept = next((each.ending for each in scope.comparison.rounds.all() if each.number == number), None)
+    if not kept:
+        raise InputError(f"This comparison has no earlier round {number}.")
+    return _kept(scope, kept)
 
 
-def _system(votes: Votes, system: int, name: str) -> System:
-    own = votes.targets.system == system
-    relations = int((own & votes.targets.whole).sum())
-    return System(
-        name=name,
-        score=int(votes.scores[:, system].sum()),
-        item_buttons=int(own.sum()) - relations,
-        relation_buttons=relations,
-        plus=int(votes.plus @ own),
-        minus=int(votes.minus @ own),
+def _groups_of_targets(counted: CountedVotes) -> Iterator[tuple[str, Ints, list[str]]]:
+    """Yield a sketch's relations or a term list's bands: which they are, each target's group, and their names."""
+    comparison, targets = counted.comparison, counted.votes.targets
+    if comparison.kind == Kind.SKETCH:
+        yield "relation", targets.relation, relation_names(comparison)
+    if comparison.kind == Kind.TERMS and targets.count:
+        yield "band", *slices.bands(targets)
+
+
+def _of_the_margin(counted: CountedVotes) -> dict[str, Any]:
+    votes = counted.votes
+    return {
+        "evaluator_split": slices.split(votes.by_evaluator),
+        "page_split": slices.split(votes.by_page),
+        "robustness": robustness(votes, counted.names),
+        "by_answer": slices.by_answer(votes, counted.answers),
+        **{
+            f"by_{what}": slices.by_targets(votes, groups, names)
+            for what, groups, names in _groups_of_targets(counted)
+        },
+    }
+
+
+def _of_the_ratings(counted: CountedVotes) -> dict[str, Any]:
+    votes = counted.votes
+    found = {
+        what: breakdowns.by_targets(votes, groups, names)
+        for what, groups, names in _groups_of_targets(counted)
+    }
+    return {"ratings_by": found | {"answer": breakdowns.by_answer(votes, counted.answers)}}
+
+
+def _kept(scope: Scope, stored: Any) -> KeptOutcome:
+    """Load a stored outcome under the names that its systems have now."""
+    old = msgspec.convert(stored, Outcome)
+    names = {system.name: name for system, name in zip(old.systems, scope.systems, strict=False)}
+    outcome = replace(
+        old,
+        systems=[replace(each, name=names[each.name]) for each in old.systems],
+        pairs=[replace(each, a=names[each.a], b=names[each.b]) for each in old.pairs],
+        winner=names.get(old.winner or ""),
     )
+    return KeptOutcome(**vars(outcome), verdict=verdict(outcome))

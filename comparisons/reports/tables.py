@@ -1,32 +1,31 @@
 """The tables that sum the votes up. They are held by column, so that large ones sort and page quickly."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import astuple
 from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from django.db.models import Count, Sum
+from django.db.models import Count, Q, Sum
 from numpy.typing import NDArray
 
 from comparisons.method.output import Kind
-from comparisons.method.pages.content import targets
-from comparisons.method.statistics.slices import by_relation
-from comparisons.models import Assignment, Comparison, Page
-from comparisons.reports.summary import relation_names, summarise
-from comparisons.services.counting import Reading, fixed_answers, read
+from comparisons.method.pages.content import A, B, targets
+from comparisons.method.statistics import breakdowns, slices
+from comparisons.method.statistics.ratings import pairs_of
+from comparisons.models import Assignment, Comparison, Evaluator
+from comparisons.reports import tallies
+from comparisons.reports.findings import findings
+from comparisons.services.counting import CountedVotes, count_votes, relation_names
 from comparisons.services.roster import standings
+from comparisons.services.scope import Scope, letter
 from evalsite.core.writing.tables import BLOCK_ROWS, Table, Value
 from evalsite.workspace.database.snapshot import snapshot
 
 Columns = dict[str, NDArray[Any]]
 
-TALLY = (
-    *("comparison", "name", "kind", "state", "system_a", "system_b"),
-    *("score_a", "score_b", "margin", "winner"),
-    *("mean_margin", "interval_low", "interval_high", "p", "df", "beyond_chance"),
-    *("evaluators", "excluded", "pages", "cells", "clicks", "plus_a", "minus_a", "plus_b", "minus_b"),
-)
 EVALUATORS = (
     *("evaluator", "label", "participant_id", "excluded", "exclusion_reason"),
     *("pages_dealt", "pages_finished", "cells", "clicks", "click_share"),
@@ -34,6 +33,8 @@ EVALUATORS = (
     *("active_seconds", "checks_passed", "checks_failed"),
 )
 PERSONAL = ("label", "participant_id", "exclusion_reason")
+OF_TWO_SYSTEMS = ("score_a", "score_b", "margin", "mean_margin")
+CHECK_SIDES = ("the sound words", "the planted words")
 
 
 def as_table(name: str, columns: Columns) -> Table:
@@ -54,62 +55,76 @@ def _from_rows(names: Sequence[str], rows: Sequence[Sequence[Value]]) -> Columns
     return {name: _objects([row[place] for row in rows]) for place, name in enumerate(names)}
 
 
-def tally_row(reading: Reading) -> tuple[Value, ...]:
-    comparison, result = reading.comparison, summarise(reading)
-    a, b = result.systems
-    return (
-        *(comparison.pk, comparison.name, str(comparison.kind), str(comparison.state)),
-        *(a.name, b.name, a.score, b.score, result.margin, result.winner),
-        *(result.mean_margin, *(result.interval or (None, None)), result.p, result.df, result.beyond_chance),
-        *(result.evaluators, len(result.excluded), result.pages, result.cells, result.clicks),
-        *(a.plus, a.minus, b.plus, b.minus),
-    )
+def tally(scope: Scope) -> Columns:
+    rows = list(tallies.tally_rows(count_votes(scope)))
+    return {name: _objects([row[name] for row in rows]) for name in tallies.tally_columns(rows)}
 
 
-def tally(comparison: Comparison, anonymous: bool) -> Columns:
-    return _from_rows(TALLY, [tally_row(read(comparison))])
+def systems(scope: Scope) -> Columns:
+    return _from_rows(tallies.SYSTEMS, tallies.system_rows(findings(scope).result))
 
 
-def pages(comparison: Comparison, anonymous: bool) -> Columns:
-    reading = read(comparison)
-    each = reading.votes.by_page
-    return {
-        "page": np.arange(len(each.cells)) + 1,
-        "title": _objects(reading.pages.titles),
+def strata(scope: Scope) -> Columns:
+    return _from_rows(tallies.STRATA, tallies.stratum_rows(findings(scope).result))
+
+
+def pages(scope: Scope) -> Columns:
+    counted = count_votes(scope)
+    each, design = counted.votes.by_page, counted.pages.targets.design
+    columns = {
+        "page": np.array(counted.pages.numbers),
+        "title": _objects(counted.pages.titles),
         "evaluators": each.cells,
         "clicks": each.clicks,
         "score_a": each.score_a,
         "score_b": each.score_b,
         "margin": each.margin,
-        "mean_margin": _objects(
-            [_share(*pair) for pair in zip(each.margin.tolist(), each.cells.tolist(), strict=True)]
-        ),
+        "mean_margin": _objects(list(map(_share, each.margin.tolist(), each.cells.tolist()))),
     }
+    if scope.is_ranking:
+        names = _pair_names(counted)
+        columns |= {"system_a": names[:, A], "system_b": names[:, B], "round": np.array(counted.pages.rounds)}
+    return columns | ({"stratum": _objects(design.strata)[design.stratum]} if design.strata else {})
 
 
-def relations(comparison: Comparison, anonymous: bool) -> Columns:
-    found = by_relation(read(comparison).votes, relation_names(comparison))
-    rows = [(each.name, each.score_a, each.score_b, each.margin) for each in found]
-    return _from_rows(
-        ("relation", "score_a", "score_b", "margin"), rows if comparison.kind == Kind.SKETCH else []
-    )
+def _pair_names(counted: CountedVotes) -> NDArray[np.object_]:
+    """Give the names of each page's A and B."""
+    names = counted.scope.systems
+    return _objects(names)[np.array(pairs_of(len(names)))[counted.pages.targets.design.pair]]
 
 
-def items(comparison: Comparison, anonymous: bool) -> Columns:
-    """A row for each pair of buttons. A whole relation has no item and no rank."""
+def relations(scope: Scope) -> Columns:
+    """Give each relation's part of the two sums, or of a ranking's ratings."""
+    votes, names = count_votes(scope).votes, relation_names(scope.comparison)
+    rows: list[tuple[Value, ...]]
+    if scope.is_ranking:
+        columns = [f"rating: {name}" for name in scope.systems]
+        rows = [
+            (each.name, *each.ratings) for each in breakdowns.by_targets(votes, votes.targets.relation, names)
+        ]
+    else:
+        columns = ["score_a", "score_b", "margin"]
+        rows = list(map(astuple, slices.by_targets(votes, votes.targets.relation, names)))
+    return _from_rows(["relation", *columns], rows if scope.comparison.kind == Kind.SKETCH else [])
+
+
+def items(scope: Scope) -> Columns:
+    """Give a row for each pair of buttons. A whole relation has no item and no rank."""
+    comparison = scope.comparison
     with snapshot():
-        reading, texts = read(comparison), _item_texts(comparison.pk, comparison.opened_at)
-    votes, found = reading.votes, reading.pages.targets
+        counted = count_votes(scope)
+        texts = _item_texts(comparison, comparison.opened_at, comparison.round, scope.positions)
+    votes, found = counted.votes, counted.pages.targets
     ranks = found.rank.astype(object)
     ranks[found.whole] = None
     return {
-        "page": found.page + 1,
-        "title": _objects(reading.pages.titles)[found.page],
+        "page": np.array(counted.pages.numbers)[found.page],
+        "title": _objects(counted.pages.titles)[found.page],
         "relation": _objects(relation_names(comparison))[found.relation],
         "item": texts,
         "rank": ranks,
-        "system": _objects(("A", "B"))[found.system],
-        "system_name": _objects(comparison.system_names)[found.system],
+        "system": _objects(list(map(letter, scope.positions)))[found.owner],
+        "system_name": _objects(scope.systems)[found.owner],
         "weight": found.weight,
         "evaluators": votes.seen_by,
         "liked_by": votes.liked_by,
@@ -117,29 +132,30 @@ def items(comparison: Comparison, anonymous: bool) -> Columns:
         "plus": votes.plus,
         "minus": votes.minus,
         "points": votes.points,
-    }
+    } | ({"against": _pair_names(counted)[found.page, 1 - found.system]} if scope.is_ranking else {})
 
 
 @lru_cache(maxsize=2)
-def _item_texts(comparison_id: int, _opened_at: datetime) -> NDArray[np.object_]:
-    real = Page.objects.filter(comparison=comparison_id, is_check=False).order_by("number").iterator(200)
-    return _objects([each.item.text if each.item else "" for page in real for each in targets(page.content)])
-
-
-def evaluators(comparison: Comparison, anonymous: bool) -> Columns:
-    """Everyone who was invited. An excluded evaluator's row shows what their votes would have added."""
-    cells = Assignment.objects.filter(
-        Assignment.IS_CELL, evaluator__comparison=comparison, page__is_check=False
+def _item_texts(
+    comparison: Comparison, _opened_at: datetime, round: int, positions: tuple[int, ...]
+) -> NDArray[np.object_]:
+    found = comparison.real_pages.filter(round__lte=round, system_a__in=positions, system_b__in=positions)
+    contents = (page.content for page in found.order_by("number").iterator(200))
+    return _objects(
+        [each.item.text if each.item else "" for content in contents for each in targets(content)]
     )
-    totals = cells.values_list("evaluator").annotate(n=Count("pk"), a=Sum("score_a"), b=Sum("score_b"))
+
+
+def evaluators(scope: Scope) -> Columns:
+    """Give a row for everyone invited. An excluded evaluator's row shows what their votes would have added."""
     with snapshot():
-        everyone = standings(comparison.evaluators.all())
-        scores = {pk: figures for pk, *figures in totals}
+        everyone = standings(scope.comparison.evaluators.all())
+        cells, scores = _evaluator_sums(scope)
     all_clicks = sum(each.clicks for each in everyone if not each.evaluator.exclusion)
     rows = []
     for each in everyone:
         person, reason = each.evaluator, each.evaluator.exclusion
-        count, a, b = scores.get(person.pk, (0, 0, 0))
+        count, a, b = cells[person.pk], scores[person.pk, A], scores[person.pk, B]
         share = None if reason else _share(each.clicks, all_clicks)
         rows.append(
             (
@@ -149,36 +165,51 @@ def evaluators(comparison: Comparison, anonymous: bool) -> Columns:
                 *(each.active_ms / 1000, each.checks_passed, each.checks_failed),
             )
         )
-    columns = _from_rows(EVALUATORS, rows)
-    answers = [each.evaluator.answers for each in everyone]
-    if anonymous:
-        questions = comparison.question_list
-        answers = [fixed_answers(each, questions) for each in answers]
-        columns = {name: column for name, column in columns.items() if name not in PERSONAL}
-    asked = dict.fromkeys(question for each in answers for question in each)
-    return columns | {f"answer: {text}": _objects([each.get(text, "") for each in answers]) for text in asked}
+    left_out = PERSONAL * scope.anonymous + OF_TWO_SYSTEMS * scope.is_ranking
+    columns = {name: column for name, column in _from_rows(EVALUATORS, rows).items() if name not in left_out}
+    people = [each.evaluator for each in everyone]
+    for position, name in enumerate(scope.systems if scope.is_ranking else ()):
+        columns[f"score: {name}"] = _objects([scores[person.pk, position] for person in people])
+    return columns if scope.anonymous else columns | _answers(people)
 
 
-def comments(comparison: Comparison, anonymous: bool) -> Columns:
-    found = (
-        Assignment.objects.filter(evaluator__comparison=comparison)
-        .exclude(comment="")
-        .order_by("page__number", "evaluator__number")
-        .values_list(
-            *("page__number", "page__title", "page__is_check"),
-            *("evaluator__number", "evaluator__exclusion", "a_left", "comment"),
-        )
+def _evaluator_sums(scope: Scope) -> tuple[Counter[int], Counter[tuple[int, int]]]:
+    """Count each evaluator's cells, and sum their points for each system's position."""
+    found = Assignment.objects.filter(
+        Assignment.IS_CELL, evaluator__comparison=scope.comparison, page__is_check=False
     )
-    names = comparison.system_names
-    rows = [
-        (page, title, check, f"E{number}", bool(reason), names[not a_left], text)
-        for page, title, check, number, reason, a_left, text in ([] if anonymous else found)
-    ]
-    return _from_rows(("page", "title", "check", "evaluator", "excluded", "on_the_left", "comment"), rows)
+    by_pair = found.values_list("evaluator", "page__system_a", "page__system_b")
+    cells, scores = Counter[int](), Counter[tuple[int, int]]()
+    for pk, a, b, count, score_a, score_b in by_pair.annotate(Count("pk"), Sum("score_a"), Sum("score_b")):
+        cells[pk] += count
+        scores.update({(pk, a): score_a, (pk, b): score_b})
+    return cells, scores
+
+
+def _answers(people: list[Evaluator]) -> Columns:
+    asked = dict.fromkeys(question for each in people for question in each.answers)
+    return {f"answer: {text}": _objects([each.answers.get(text, "") for each in people]) for text in asked}
+
+
+def comments(scope: Scope) -> Columns:
+    found = Assignment.objects.filter(~Q(comment=""), evaluator__comparison=scope.comparison)
+    fields = found.order_by("page__number", "evaluator__number").values_list(
+        *("page__number", "page__title", "page__is_check", "page__system_a", "page__system_b"),
+        *("evaluator__number", "evaluator__exclusion", "evaluator__label", "a_left", "comment"),
+    )
+    names, rows = scope.comparison.system_names, []
+    for page, title, check, a, b, number, reason, label, a_left, text in [] if scope.anonymous else fields:
+        left = (CHECK_SIDES if check else (names[a], names[b]))[not a_left]
+        rows.append((page, title, check, f"E{number}", bool(reason), left, text, label))
+    return _from_rows(
+        ("page", "title", "check", "evaluator", "excluded", "on_the_left", "comment", "label"), rows
+    )
 
 
 def _share(part: int, whole: int) -> float | None:
     return part / whole if whole else None
 
 
-SUMMARIES = {each.__name__: each for each in (tally, pages, relations, items, evaluators, comments)}
+SUMMARIES = {
+    each.__name__: each for each in (tally, systems, strata, pages, relations, items, evaluators, comments)
+}

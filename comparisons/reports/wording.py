@@ -1,39 +1,25 @@
-"""A result in plain sentences, for a reader with no statistics."""
+"""The margin of two systems in plain sentences, for a reader with no statistics."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
-from comparisons.method.statistics.result import Chance, NoInterval, Result, System
-from evalsite.core.wording import counted, listed, number, p_value, span
+from comparisons.method.statistics.result import NoInterval, Outcome, Result
+from comparisons.reports.verdicts import too_early
+from evalsite.core.wording import counted, listed, number, p_value, share, span
 
 FEW_EVALUATORS = 3
 NO_INTERVAL: dict[NoInterval | None, str] = {
     "too few": "too few evaluators or pages",
+    "too early": "too few evaluators or pages for the watching rule",
+    "unconnected": "too few votes link the systems",
     "nobody clicked": "nobody clicked",
     "every cell agrees": "the margins had no spread",
+    "every average agrees": "the averages had no spread",
 }
 
 
-def verdict(a: System, b: System, chance: Chance, *, cells: int, provisional: bool) -> str:
-    if not cells:
-        return "No votes yet." if provisional else "Voting closed with no votes that count."
-    if not a.plus + a.minus + b.plus + b.minus:
-        return "Nobody has clicked on either system, so neither is ahead."
-    if a.score == b.score:
-        return f"{a.name} and {b.name} are level, at {counted(a.score, 'point')} each."
-    ahead, behind = (a, b) if a.score > b.score else (b, a)
-    verb, noun = ("leads", "lead") if provisional else ("wins", "win")
-    if chance.beyond_chance:
-        ending = f"and the {noun} is more than chance"
-    elif chance.interval:
-        ending = f"but the {noun} could be chance"
-    else:
-        ending = "but these votes cannot show whether that is more than chance"
-    sums = f"{counted(ahead.score, 'point')} against {number(behind.score)} for {behind.name}"
-    return f"{ahead.name} {verb} with {sums}, {ending}."
-
-
-def other_people(result: Result) -> str:
-    """The answer to "would other people, on other words, agree?"."""
+def other_people(result: Outcome) -> str:
+    """Answer "would other people, on other words, agree?"."""
     if result.interval is None or result.p is None:
         return _no_interval(result, result.no_interval, "two evaluators and two pages")
     answer = _answer(result, result.interval, result.p, result.beyond_chance)
@@ -42,31 +28,38 @@ def other_people(result: Result) -> str:
     return answer
 
 
-def these_people(result: Result) -> str:
-    """The answer to "would the same evaluators agree on other words?"."""
+def these_people(result: Outcome) -> str:
+    """Answer "would the same evaluators agree on other words?"."""
     chance = result.these_evaluators
     if chance.interval is None or chance.p is None:
         return _no_interval(result, chance.no_interval, "two pages")
     return _answer(result, chance.interval, chance.p, chance.beyond_chance)
 
 
-def _answer(result: Result, interval: tuple[float, float], p: float, beyond_chance: bool) -> str:
+def _answer(result: Outcome, interval: tuple[float, float], p: float, beyond_chance: bool) -> str:
     likely = f"The average margin would probably be from {span(interval)} (95% interval, {p_value(p)})"
     if beyond_chance:
         return f"Very likely. {likely}, and all of that range favours {result.winner}."
     return f"It is not clear. {likely}. That range includes zero, so either system could be the better one."
 
 
-def _no_interval(result: Result, reason: str | None, least: str) -> str:
+def _no_interval(result: Outcome, reason: str | None, least: str) -> str:
     if reason == "too few":
         have = f"{counted(result.evaluators, 'evaluator')} on {counted(result.pages, 'page')}"
         return f"There are too few votes to tell. It takes at least {least}, and these come from {have}."
+    if reason == "too early":
+        return too_early(result)
+    if reason == "every average agrees":
+        return (
+            "There is no interval. The margins differ, but they even out to the same average, "
+            "which leaves no spread to measure chance by."
+        )
     if reason == "nobody clicked":
         return "There is no telling, because nobody has clicked."
     return "There is no interval, because the margins all agree, which leaves no spread to measure chance by."
 
 
-def what_would_settle_it(result: Result) -> str:
+def what_would_settle_it(result: Outcome) -> str:
     need = result.needed
     if need is None:
         return ""
@@ -91,18 +84,20 @@ class Recount(NamedTuple):
     outcome: str
 
 
-def recounts(result: Result) -> list[Recount]:
-    """Whether the outcome stands when the same votes are counted in other ways."""
-    found, rows = result.robustness, []
+def recounts(result: Result, labelled: Callable[[str], str] = str) -> list[Recount]:
+    """Say whether the outcome stands when the same votes are counted in other ways."""
+    found, rows = result.robustness, list[Recount]()
+    if found is None:
+        return rows
     if found.without_one:
         low, high = (number(margin, signed=True) for margin in found.without_one)
         outcome = f"The margin is {low if low == high else f'from {low} to {high}'}."
         if found.decisive:
             outcome += f" The outcome changes without {'any one of ' * (len(found.decisive) > 1)}"
-            outcome += f"{listed(found.decisive)}."
+            outcome += f"{listed(list(map(labelled, found.decisive)))}."
         rows.append(Recount("Without any one evaluator", not found.decisive, outcome))
     if found.equal_weight is not None:
-        by = f"{abs(found.equal_weight):.1%} of the points that an evaluator gives, on average"
+        by = f"{share(abs(found.equal_weight))} of the points that an evaluator gives, on average"
         rows.append(_recount(result, "With every evaluator given equal weight", found.equal_weight, by))
     by = counted(abs(found.counted_once), "point")
     return [*rows, _recount(result, "With repeated clicks counted once", found.counted_once, by)]

@@ -1,98 +1,199 @@
 """One consistent read of the votes that count. No click is scanned: each cell carries its own tally."""
 
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
-from functools import lru_cache
-from itertools import chain
+from functools import cached_property, lru_cache
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
 
-from comparisons.method.statistics.votes import Targets, Votes
-from comparisons.models import Assignment, Comparison, Page
+from comparisons.method.output import Kind
+from comparisons.method.pages.relations import GAP
+from comparisons.method.statistics.arrays import Ints
+from comparisons.method.statistics.outcome import outcome
+from comparisons.method.statistics.ratings import pairs_of
+from comparisons.method.statistics.result import Outcome, Rule
+from comparisons.method.statistics.votes import Design, Targets, Votes
+from comparisons.models import Assignment, Comparison
+from comparisons.services.scope import Scope
+from comparisons.services.shares import Pair, pair_shares, stratum_shares
+from evalsite.core.wording import by_name
 from evalsite.workspace.database.snapshot import blocks, snapshot
+
+SMALLEST_PUBLIC_GROUP = 5
 
 
 @dataclass(frozen=True)
 class Pages:
-    """The real pages in order of number, which runs from 1, and the ids of the attention checks."""
+    """A scope's pages in order of number, without the attention checks."""
 
     ids: list[int]
+    numbers: list[int]
     titles: list[str]
+    rounds: list[int]
     targets: Targets
-    checks: list[int]
+    has_headwords: bool
+
+    @cached_property
+    def places(self) -> dict[int, int]:
+        return {pk: place for place, pk in enumerate(self.ids)}
+
+    @cached_property
+    def items(self) -> tuple[Ints, Ints]:
+        """Number the distinct items and relations, since a ranking shows each against several systems.
+
+        Gives the first target of each, and each target's number.
+        """
+        found = self.targets
+        subject = found.design.subject[found.page] * self.has_headwords
+        parts = subject, found.owner, found.relation, found.rank
+        keys = np.ravel_multi_index(parts, [int(part.max(initial=0)) + 1 for part in parts])
+        _, first, numbers = np.unique(keys, return_index=True, return_inverse=True)
+        return first, numbers
 
 
 @dataclass(frozen=True)
-class Reading:
+class CountedVotes:
     """`names` and `answers` have an entry for each evaluator who counts."""
 
-    comparison: Comparison
+    scope: Scope
     pages: Pages
     votes: Votes
     names: list[str]
     answers: list[dict[str, str]]
     excluded: dict[str, str]
     """The others, each with the reason."""
+    labels: dict[str, str]
+    """The researcher's label for each evaluator who has one."""
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.scope.comparison
+
+    def outcome(self, rule: Rule) -> Outcome:
+        """Work out the sums, the ratings and the tests."""
+        return outcome(
+            self.votes,
+            self.scope.systems,
+            rule,
+            provisional=self.comparison.state != Comparison.State.CLOSED,
+            round=self.comparison.round,
+            excluded=list(self.excluded),
+        )
+
+    def labelled(self, name: str) -> str:
+        """Turn "E3" into "E3 Ann", if the reader may see labels."""
+        return f"{name} {self.labels.get(name, '')}".strip()
 
 
-def read(comparison: Comparison, *, anonymous: bool = False) -> Reading:
-    """If `anonymous`, it holds nothing that was typed about or by a person."""
+def count_votes(scope: Scope) -> CountedVotes:
+    """Read the cells of everyone who is not excluded."""
+    comparison, personal = scope.comparison, not scope.anonymous
     with snapshot():
-        pages = _pages(comparison.pk, comparison.opened_at)
-        everyone = list(comparison.evaluators.values_list("pk", "number", "exclusion", "answers"))
+        pages = pages_of(scope)
+        everyone = list(comparison.evaluators.values_list("pk", "number", "exclusion", "answers", "label"))
         cells = Assignment.objects.filter(
             Assignment.IS_CELL, evaluator__comparison=comparison, evaluator__exclusion=""
-        ).exclude(page__in=pages.checks)
-        evaluator, page, a_left, counts = _columns(cells.values_list("evaluator", "page", "a_left", "counts"))
-    counted = [(pk, number, answers) for pk, number, reason, answers in everyone if not reason]
+        )
+        evaluator, page, a_left, counts = _columns(cells, "evaluator", "page", "a_left", "counts")
+    counted = [row for row in everyone if not row[2]]
+    page_places = _places(page, pages.places)
+    kept = page_places >= 0
     votes = Votes(
         pages.targets,
         len(counted),
-        evaluator=_places(evaluator, [pk for pk, _, _ in counted]),
-        page=_places(page, pages.ids),
-        a_left=np.array(a_left, bool),
-        counts=counts,
+        evaluator=_places(evaluator, {row[0]: place for place, row in enumerate(counted)})[kept],
+        page=page_places[kept],
+        a_left=np.array(a_left, bool)[kept],
+        counts=list(compress(counts, kept.tolist())),
     )
-    questions = comparison.question_list
-    return Reading(
-        comparison,
+    answers = [row[3] for row in counted]
+    return CountedVotes(
+        scope,
         pages,
         votes,
-        names=[f"E{number}" for _, number, _ in counted],
-        answers=[fixed_answers(answers, questions) if anonymous else answers for _, _, answers in counted],
-        excluded={f"E{number}": "" if anonymous else reason for _, number, reason, _ in everyone if reason},
+        names=[f"E{row[1]}" for row in counted],
+        answers=answers if personal else _public_answers(scope, answers, votes.by_evaluator.seen.tolist()),
+        excluded={f"E{number}": reason * personal for _, number, reason, _, _ in everyone if reason},
+        labels={f"E{number}": label for _, number, _, _, label in everyone if label and personal},
     )
 
 
-def fixed_answers(answers: dict[str, str], questions: dict[str, list[str]]) -> dict[str, str]:
-    """Only those picked from a list: a typed answer may name someone."""
-    return {question: answer for question, answer in answers.items() if answer in questions.get(question, ())}
+def relation_names(comparison: Comparison) -> list[str]:
+    """List the relations' names in the order that pages number them, with "…" for a grammar's slots."""
+    preview = comparison.preview
+    return [GAP.sub("…", pair.name) for pair in preview.account.pairing] if preview else []
 
 
-def _columns(query: Any) -> list[list[Any]]:
-    """Block by block, so that the rows never pile up for the garbage collector to go through."""
-    columns: list[list[Any]] = [[], [], [], []]
-    for block in blocks(query):
+def _public_answers(scope: Scope, answers: list[dict[str, str]], voted: list[bool]) -> list[dict[str, str]]:
+    """Keep only answers that were picked from a list, by groups large enough to hide in.
+
+    A few people left out beside the groups that are shown could be found by subtraction, so the smallest group is
+    then left out with them. So could the people who are missing from one pair's groups, so a pair has none.
+    """
+    shown: set[tuple[str, str]] = set()
+    voters = list(compress(answers, voted))
+    for question, choices in ({} if scope.pair else scope.comparison.question_list).items():
+        sizes = Counter(each[question] for each in voters if each.get(question) in choices)
+        groups = [(answer, size) for answer, size in sizes.most_common() if size >= SMALLEST_PUBLIC_GROUP]
+        if 0 < len(voters) - sum(size for _, size in groups) < SMALLEST_PUBLIC_GROUP:
+            groups = groups[:-1]
+        shown.update((question, answer) for answer, _ in groups)
+    return [dict(pair for pair in each.items() if pair in shown) for each in answers]
+
+
+def _columns(query: Any, *names: str) -> list[list[Any]]:
+    """Read these fields block by block, so that rows never pile up for the garbage collector to go through."""
+    columns: list[list[Any]] = [[] for _ in names]
+    for block in blocks(query.values_list(*names)):
         for column, values in zip(columns, zip(*block, strict=True), strict=True):
             column += values
     return columns
 
 
-def _places(found: list[int], ids: list[int]) -> Any:
-    places = {pk: place for place, pk in enumerate(ids)}
-    return np.fromiter(map(places.__getitem__, found), np.int64, len(found))
+def _places(ids: list[int], places: dict[int, int]) -> Ints:
+    return np.fromiter(map(places.get, ids, repeat(-1)), np.int64, len(ids))
+
+
+def pages_of(scope: Scope) -> Pages:
+    """Read a scope's pages, or take them from memory: within a round they never change."""
+    comparison = scope.comparison
+    return _pages(comparison, comparison.opened_at, comparison.round, scope.positions)
 
 
 @lru_cache(maxsize=4)
-def _pages(comparison_id: int, _opened_at: datetime) -> Pages:
-    """Pages never change once voting opens. An id alone could come round again after a restore."""
-    query = Page.objects.filter(comparison=comparison_id).order_by("number")
-    rows = list(chain.from_iterable(blocks(query.values_list("pk", "title", "targets", "is_check"))))
-    real = [row for row in rows if not row[3]]
-    return Pages(
-        ids=[row[0] for row in real],
-        titles=[row[1] for row in real],
-        targets=Targets([row[2] for row in real]),
-        checks=[row[0] for row in rows if row[3]],
+def _pages(comparison: Comparison, _opened_at: datetime, round: int, positions: tuple[int, ...]) -> Pages:
+    """`_opened_at` is part of the cache's key, because an id could come round again after a restore."""
+    query = comparison.real_pages.filter(round__lte=round, system_a__in=positions, system_b__in=positions)
+    ids, numbers, titles, rounds, targets, subjects, strata, a, b = _columns(
+        query.order_by("number"),
+        *("pk", "number", "title", "round", "targets", "subject", "stratum", "system_a", "system_b"),
+    )
+    design = _design(comparison, positions, list(zip(a, b, strict=True)), subjects, strata)
+    return Pages(ids, numbers, titles, rounds, Targets(targets, design), comparison.kind != Kind.TERMS)
+
+
+def _design(
+    comparison: Comparison,
+    positions: tuple[int, ...],
+    pairs: list[Pair],
+    subjects: list[int],
+    strata: list[str],
+) -> Design:
+    places = {(positions[a], positions[b]): place for place, (a, b) in enumerate(pairs_of(len(positions)))}
+    names = {name: place for place, name in enumerate(by_name(set(strata)))}
+    parts = list(zip(pairs, strata, strict=True))
+    overall, within = pair_shares(comparison), stratum_shares(comparison, Counter(parts))
+    if len(positions) == 2:
+        overall, within = dict.fromkeys(overall, 1.0), dict.fromkeys(within, 1.0)
+    return Design(
+        systems=len(positions),
+        pair=np.array([places[pair] for pair in pairs], int),
+        subject=np.array(subjects, int),
+        share=np.array([overall[pair] for pair in pairs], float),
+        strata=list(names) if any(names) else [],
+        stratum=np.array([names[name] for name in strata], int),
+        share_in_stratum=np.array([within[part] for part in parts], float),
     )

@@ -2,11 +2,14 @@
 
 from django import template
 
-from evalsite.core.wording import counted, number
+from evalsite.core.wording import counted, number, p_value, span, whole_range
 
 register = template.Library()
 register.filter("number", number)
 register.filter("counted", counted)
+register.filter("span", span)
+register.filter("rank_range", whole_range)
+register.filter("p_value", p_value)
 
 
 @register.filter

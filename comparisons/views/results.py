@@ -1,6 +1,11 @@
-"""The results pages. Each is reached by the comparison's id after signing in, or by its public token."""
+"""The results pages. Each is reached by the comparison's id after signing in, or by its public token.
 
-from dataclasses import dataclass
+`?pair=A-C` narrows a ranking to that pair's own votes, and `?round=1` shows an earlier round. The reports are
+imported inside the views, so that a process that only takes votes never loads NumPy.
+"""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import Any
 
 from django.core.cache import cache
@@ -9,121 +14,181 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import patch_cache_control
+from django.views.decorators.http import require_POST, require_safe
 
 from comparisons.models import Comparison
-from comparisons.reports import documents, downloads, listing
-from comparisons.reports.charts import Chart
+from comparisons.reports import downloads
 from comparisons.reports.overlay import overlay
-from comparisons.reports.story import told
+from comparisons.services import closing, roster
+from comparisons.services.scope import Scope, pair_key
 from evalsite.core.errors import InputError
 from evalsite.workspace import access
+from evalsite.workspace.database.snapshot import snapshot
 from evalsite.workspace.downloads import attachment, table_attachment
 
 CHART_KEPT_SECONDS = 600
+BALLOTS_A_PAGE = 50
 
 
 @dataclass(frozen=True)
-class Reader:
+class Visit:
+    """A request, with the votes that it may read. `round` is the earlier round that it asks for, if any."""
+
     request: HttpRequest
-    comparison: Comparison
-    public: bool
+    scope: Scope
+    round: int | None
+
+    @property
+    def comparison(self) -> Comparison:
+        return self.scope.comparison
+
+    @property
+    def narrowing(self) -> str:
+        """The query that keeps a link within this pair or round."""
+        if self.round:
+            return f"round={self.round}"
+        return f"pair={pair_key(*self.scope.pair)}" if self.scope.pair else ""
 
     def render(self, template: str, **context: Any) -> HttpResponse:
-        comparison, prefix = self.comparison, "public-" if self.public else "results-"
-        routes = {name: f"comparisons:{prefix}{name}" for name in ("table", "page", "figure")}
+        from comparisons.reports.listing import titles
+
+        comparison, public = self.comparison, self.scope.anonymous
+        routes = {
+            name: f"comparisons:{'public' if public else 'results'}-{name}"
+            for name in ("table", "page", "figure")
+        }
         context |= {
             "comparison": comparison,
+            "scope": self.scope,
             "tab": "results",
-            "public": self.public,
-            "home": comparison.public_path if self.public else comparison.get_absolute_url(),
-            "route": routes | {"key": comparison.public_token if self.public else comparison.pk},
-            "tables": list(listing.titles(comparison, anonymous=self.public).items()),
+            "public": public,
+            "home": comparison.public_path if public else comparison.get_absolute_url(),
+            "route": routes | {"key": comparison.public_token if public else comparison.pk},
+            "narrowing": self.narrowing,
+            "query_string": f"?{self.narrowing}" * bool(self.narrowing),
+            "tables": list(titles(self.scope).items()),
         }
         return render(self.request, f"comparisons/results/{template}.html", context)
 
     def chart_key(self, name: str, version: str) -> str:
-        return f"chart/{self.comparison.folder_id}/{self.public}/{name}/{version}"
+        return f"chart/{self.comparison.folder_id}/{self.scope.anonymous}/{name}/{version}"
 
 
-def _reader(request: HttpRequest, pk: int | None, token: str | None, *, draft: bool = False) -> Reader:
+def _visit(request: HttpRequest, pk: int | None, token: str | None, *, draft: bool = False) -> Visit:
     comparison = access.readable(request, Comparison, pk, token)
     if comparison.state == Comparison.State.DRAFT and not draft:
         raise Http404
-    return Reader(request, comparison, public=pk is None)
+    scope = Scope(comparison, anonymous=pk is None)
+    pairs = {pair_key(*pair): pair for pair in combinations(scope.positions, 2) if scope.is_ranking}
+    rounds = {str(number): number for number in range(1, comparison.round)}
+    pair, round = request.GET.get("pair"), request.GET.get("round")
+    if (pair and pair not in pairs) or (round and round not in rounds) or (pair and round):
+        raise Http404
+    return Visit(request, replace(scope, pair=pairs[pair]) if pair else scope, rounds.get(round or ""))
 
 
 def results(request: HttpRequest, pk: int | None = None, token: str | None = None) -> HttpResponse:
-    reader = _reader(request, pk, token, draft=True)
-    if reader.comparison.state == Comparison.State.DRAFT:
-        if not reader.public and reader.comparison.is_managed_by(request.user):
-            return redirect("comparisons:setup", pk)
-        return reader.render("draft")
-    story, context = told(reader.comparison, anonymous=reader.public)
+    from comparisons.reports import findings
+
+    visit = _visit(request, pk, token, draft=True)
+    scope, comparison = visit.scope, visit.comparison
+    manages = not scope.anonymous and comparison.is_managed_by(request.user)
+    if comparison.state == Comparison.State.DRAFT:
+        return redirect("comparisons:setup", pk) if manages else visit.render("draft")
+    with snapshot():
+        if visit.round:
+            template, context = "round", findings.round_context(scope, visit.round)
+        elif scope.pair:
+            template, context = "pair", findings.pair_context(scope)
+        else:
+            template, context = "results", findings.page_context(findings.findings(scope))
+            can_close = manages and comparison.state != Comparison.State.CLOSED
+            context |= {
+                "manages": manages,
+                "invite_closing": can_close and roster.everyone_finished(comparison),
+            }
     # The browser asks for the figures next. This way they show the same votes, and need not read them again.
-    charts = {reader.chart_key(name, chart.key): chart for name, chart in story.charts.items()}
-    cache.set_many(charts, CHART_KEPT_SECONDS)
-    return reader.render("results", **context)
+    cache.set_many(
+        {visit.chart_key(name, chart.key): chart for name, chart in context["charts"].items()},
+        CHART_KEPT_SECONDS,
+    )
+    return visit.render(template, **context)
+
+
+@require_POST
+def close(request: HttpRequest, pk: int) -> HttpResponse:
+    comparison = access.managed(request, Comparison, pk)
+    if comparison.state != Comparison.State.DRAFT:
+        closing.set_state(comparison, Comparison.State.CLOSED)
+    return redirect(comparison)
 
 
 def figure(
     request: HttpRequest, name: str, format: str, pk: int | None = None, token: str | None = None
 ) -> HttpResponseBase:
-    """For the page if `v` names the version that it shows; otherwise as a download."""
-    reader, version = _reader(request, pk, token), request.GET.get("v", "")
+    """Send a figure: for the page if `v` names the version that it shows, and otherwise as a download."""
+    from comparisons.reports import documents
+
+    visit, version = _visit(request, pk, token), request.GET.get("v", "")
     if f"figure-{name}" not in downloads.FIGURES or format not in downloads.FIGURE_FORMATS:
         raise Http404
-    chart: Chart | None = cache.get(reader.chart_key(name, version[:40])) if version.isalnum() else None
+    chart = cache.get(visit.chart_key(name, version[:40])) if version.isalnum() else None
     try:
-        chart = chart or documents.chart(reader.comparison, name, anonymous=reader.public)
+        chart = chart or documents.chart(visit.scope, name, labelled=bool(version), round=visit.round)
     except InputError as error:
         raise Http404 from error
     picture = documents.picture(chart, format, narrow="narrow" in request.GET)
     if not version or format != "svg":
-        return attachment([picture], f"{reader.comparison.name} {name}", format)
+        return attachment([picture], f"{visit.comparison.name} {name}", format)
     response = HttpResponse(picture, content_type="image/svg+xml")
     patch_cache_control(response, private=True, max_age=CHART_KEPT_SECONDS if chart.key == version else 0)
     return response
 
 
 def table(request: HttpRequest, name: str, pk: int | None = None, token: str | None = None) -> HttpResponse:
-    reader = _reader(request, pk, token)
-    titles = listing.titles(reader.comparison, anonymous=reader.public)
-    if name not in titles:
+    from comparisons.reports.listing import listing, titles
+
+    visit = _visit(request, pk, token)
+    title = titles(visit.scope).get(name)
+    if not title or visit.round:
         raise Http404
     query, sort, number = (request.GET.get(each, "") for each in ("q", "sort", "page"))
-    found = listing.listing(
-        reader.comparison, name, anonymous=reader.public, query=query, sort=sort, page=number
-    )
-    return reader.render(
-        "table", name=name, title=titles[name], listing=found, page=found.page, query=query, sort=sort
+    found = listing(visit.scope, name, query=query, sort=sort, page=number)
+    return visit.render(
+        "table", name=name, title=title, listing=found, page=found.page, query=query, sort=sort
     )
 
 
 def page(request: HttpRequest, number: int, pk: int | None = None, token: str | None = None) -> HttpResponse:
-    reader = _reader(request, pk, token)
-    real = reader.comparison.pages.filter(is_check=False)
-    shown = get_object_or_404(real, number=number)
-    votes = overlay(shown, anonymous=reader.public)
-    return reader.render(
+    visit = _visit(request, pk, token)
+    positions, names = visit.scope.positions, visit.comparison.system_names
+    pages = visit.comparison.real_pages.filter(system_a__in=positions, system_b__in=positions)
+    shown = get_object_or_404(pages, number=number)
+    votes, titles = (
+        overlay(shown, anonymous=visit.scope.anonymous),
+        pages.order_by("number").values("number", "title"),
+    )
+    neighbours = titles.filter(number__lt=number).last(), titles.filter(number__gt=number).first()
+    return visit.render(
         "page",
         shown=shown,
         overlay=votes,
-        scores=list(zip(reader.comparison.system_names, votes.scores, strict=True)),
-        page=Paginator(votes.ballots, listing.ROWS_A_PAGE).get_page(request.GET.get("page")),
-        neighbours=real.filter(number__in=[number - 1, number + 1])
-        .order_by("number")
-        .values("number", "title"),
+        scores=list(zip((names[shown.system_a], names[shown.system_b]), votes.scores, strict=True)),
+        page=Paginator(votes.ballots, BALLOTS_A_PAGE).get_page(request.GET.get("page")),
+        neighbours=[each for each in neighbours if each],
     )
 
 
+@require_safe
 def download(request: HttpRequest, pk: int, name: str, format: str) -> HttpResponseBase:
     try:
-        found = downloads.download(_reader(request, pk, None).comparison, name, format)
+        found = downloads.download(access.readable(request, Comparison, pk, None), name, format)
     except InputError as error:
         raise Http404 from error
     return attachment(found.chunks, found.name, found.format)
 
 
+@require_safe
 def export_all(request: HttpRequest, format: str) -> HttpResponseBase:
     if not request.user.is_superuser:
         raise PermissionDenied("Only an admin can export everyone's tallies.")

@@ -32,6 +32,11 @@ def span(interval: tuple[float, float]) -> str:
     return " to ".join(number(end, decimals(end), signed=True) for end in interval)
 
 
+def whole_range(ends: tuple[int, int]) -> str:
+    """Write (1, 3) as "1–3", and (2, 2) as "2"."""
+    return "–".join(map(number, dict.fromkeys(ends)))
+
+
 def counted(count: int, noun: str) -> str:
     """Write "1 page" or "2,000 pages"."""
     return f"{number(count)} {noun}{'' if abs(count) == 1 else 's'}"

@@ -20,7 +20,9 @@ class Command(EvalsiteCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         which = parser.add_mutually_exclusive_group(required=True)
         which.add_argument("id", nargs="?", type=int, metavar="ID", help="the comparison's number")
-        which.add_argument("--all", action="store_true", help="the tallies of all comparisons, a row each")
+        which.add_argument(
+            "--all", action="store_true", help="the tallies of all comparisons, a row for each pair"
+        )
         what = parser.add_mutually_exclusive_group()
         what.add_argument(
             "--table",

@@ -2,19 +2,20 @@
 
 import numpy as np
 
+from comparisons.method.statistics.arrays import Ints, sums
 from comparisons.method.statistics.result import Agreement
-from comparisons.method.statistics.votes import Ints, Votes, sums
+from comparisons.method.statistics.votes import Votes
 
 
 def agreement(votes: Votes) -> Agreement:
-    """On which side of a page is better, and on whether a target earns a +, a - or neither."""
+    """Measure agreement on which side of a page is better, and on whether a target earns a +, a - or neither."""
     outcomes = [sums(votes.page, np.sign(votes.margins) == sign, votes.targets.pages) for sign in (1, -1, 0)]
     neither = votes.seen_by - votes.liked_by - votes.disliked_by
     return Agreement(alpha(np.array(outcomes)), alpha(np.array([votes.liked_by, votes.disliked_by, neither])))
 
 
 def alpha(counts: Ints) -> float | None:
-    """Krippendorff's alpha for nominal values: 1 - observed / expected disagreement.
+    """Give Krippendorff's alpha for nominal values: 1 - observed / expected disagreement.
 
     `counts[value, unit]` is how many gave that value to that unit. Undefined if no unit was judged twice, or if
     only one value was ever given.

@@ -1,48 +1,58 @@
 """Roughly how many more evaluators or pages would settle an undecided margin, if it is the true one."""
 
-from math import ceil
+from bisect import bisect_left
+from math import ceil, inf, sqrt
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from comparisons.method.statistics.result import Needed
-from comparisons.method.statistics.verdict import QUANTILE, Spread
+from comparisons.method.statistics.ratings import Spread
+from comparisons.method.statistics.result import Needed, Rule
+from comparisons.method.statistics.verdict import reach
+from evalsite.core.wording import SIGNIFICANCE
 
 MOST_GROWTH = 100
 POWER = 0.8
-_GROWTH = np.geomspace(1, MOST_GROWTH, 500)[1:]
-_NO_GROWTH = np.ones_like(_GROWTH)
+_GROWTH: list[float] = np.geomspace(1, MOST_GROWTH, 500)[1:].tolist()
 
 
-def needed(found: Spread) -> Needed:
-    by_evaluators = _least_growth(found, _GROWTH, _NO_GROWTH)
-    by_pages = _least_growth(found, _NO_GROWTH, _GROWTH)
+def needed(found: Spread, rule: Rule, level: float = SIGNIFICANCE) -> Needed:
+    """Find the least growth at which a test at `level` would find the margin four times in five."""
+
+    def least_growth(*, evaluators: bool, pages: bool) -> float | None:
+        def settles(growth: float) -> bool:
+            return _settles(found, growth if evaluators else 1, growth if pages else 1, rule, level)
+
+        place = bisect_left(_GROWTH, True, key=settles)
+        return _GROWTH[place] if place < len(_GROWTH) else None
+
+    by_evaluators = least_growth(evaluators=True, pages=False)
+    by_pages = least_growth(evaluators=False, pages=True)
     if by_evaluators or by_pages:
-        short_of_pages = (by_pages or np.inf) < (by_evaluators or np.inf)
         return Needed(
-            "pages" if short_of_pages else "evaluators",
+            "pages" if (by_pages or inf) < (by_evaluators or inf) else "evaluators",
             _more(found.evaluators, by_evaluators),
-            _more(found.pages, by_pages),
+            _more(found.subjects, by_pages),
         )
-    by_both = _least_growth(found, _GROWTH, _GROWTH)
-    return Needed("both" if by_both else None, _more(found.evaluators, by_both), _more(found.pages, by_both))
+    by_both = least_growth(evaluators=True, pages=True)
+    return Needed(
+        "both" if by_both else None, _more(found.evaluators, by_both), _more(found.subjects, by_both)
+    )
 
 
-def _least_growth(found: Spread, evaluators: NDArray[np.float64], pages: NDArray[np.float64]) -> float | None:
-    """The first of the factors at which the interval would leave out zero four times in five.
+def _settles(found: Spread, evaluators: float, pages: float, rule: Rule, level: float) -> bool:
+    """Tell whether so many times the evaluators and pages would do.
 
     Taste shrinks only with more evaluators, quirks only with more pages, and the rest with either.
     """
-    taste, quirks = max(0, found.by_evaluator - found.by_cell), max(0, found.by_page - found.by_cell)
+    taste, quirks = max(0, found.by_evaluator - found.by_cell), max(0, found.by_subject - found.by_cell)
     variance = taste / evaluators + quirks / pages + (found.variance - taste - quirks) / (evaluators * pages)
-    df = np.maximum(1, np.minimum(found.effective_evaluators * evaluators, found.pages * pages) - 1)
-    settled = abs(found.mean) > (stdtrit(df, QUANTILE) + stdtrit(df, POWER)) * np.sqrt(variance)
-    return float(_GROWTH[settled.argmax()]) if settled.any() else None
+    df = max(1, min(found.effective_evaluators * evaluators, found.subjects * pages) - 1)
+    return abs(found.mean) > (reach(df, rule, level) + float(stdtrit(df, POWER))) * sqrt(variance)
 
 
 def _more(count: int, growth: float | None) -> int | None:
-    """Rounded up to two figures, since it is a rough guess."""
+    """Turn a growth into a number more, rounded up to two figures since it is a rough guess."""
     if growth is None:
         return None
     more = ceil(count * (growth - 1))

@@ -1,9 +1,13 @@
 """A comparison's result, as plain data. Every margin is A's score less B's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
-NoInterval = Literal["too few", "nobody clicked", "every cell agrees"]
+Rule = Literal["watching", "closing"]
+NoInterval = Literal[
+    "too few", "too early", "unconnected", "nobody clicked", "every cell agrees", "every average agrees"
+]
+Contradiction = Literal["slight", "clear"]
 
 
 @dataclass(frozen=True)
@@ -14,6 +18,12 @@ class System:
     relation_buttons: int
     plus: int
     minus: int
+    rating: float | None
+    """Points a headword above the average system. None until votes link it to the others."""
+    rank: tuple[int, int]
+    """The best and the worst place that the tests leave open."""
+    evaluators: int
+    subjects: int
 
 
 @dataclass(frozen=True)
@@ -41,6 +51,31 @@ class Needed:
     short: Literal["evaluators", "pages", "both"] | None
     evaluators: int | None
     pages: int | None
+
+
+@dataclass(frozen=True)
+class PairResult:
+    """Two systems: the difference of their ratings with its test, and the sums of their own pages."""
+
+    a: str
+    b: str
+    margin: float | None
+    interval: tuple[float, float] | None
+    """This pair's own 95% interval, not adjusted."""
+    p: float | None
+    """Adjusted over all pairs by Holm's method."""
+    beyond_chance: bool
+    cells: int
+    score_a: int
+    score_b: int
+    unadjusted_p: float | None
+    standard_error: float | None
+    df: float | None
+    no_interval: NoInterval | None
+    these_evaluators: Chance
+    contradiction: Contradiction | None
+    """Set if its own sums favour a system that the ratings do not: "clear" if either is more than chance."""
+    needed: Needed | None
 
 
 @dataclass(frozen=True)
@@ -103,9 +138,49 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Result:
-    systems: tuple[System, System]
-    margin: int
+class Part:
+    """The ratings within a part of the votes, in upload order. None for a system that the part cannot rate."""
+
+    name: str
+    ratings: list[float | None]
+
+
+@dataclass(frozen=True)
+class StratumSystem:
+    name: str
+    rating: float | None
+    interval: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class StratumPair:
+    a: str
+    b: str
+    margin: float | None
+    interval: tuple[float, float] | None
+
+
+@dataclass(frozen=True)
+class StratumResult:
+    """The ratings within one stratum of the sample. Its intervals are description, not tests."""
+
+    name: str
+    subjects: int
+    cells: int
+    systems: list[StratumSystem]
+    pairs: list[StratumPair]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """The sums, the ratings and the tests.
+
+    `margin` to `no_interval`, `these_evaluators` and `needed` are those of the only pair, and empty if there are more.
+    Earlier rounds are stored in this shape, so a new field needs a default.
+    """
+
+    systems: list[System]
+    margin: int | None
     mean_margin: float | None
     interval: tuple[float, float] | None
     p: float | None
@@ -113,23 +188,62 @@ class Result:
     df: float | None
     no_interval: NoInterval | None
     beyond_chance: bool
+    """Whether one system beats every other by more than chance."""
     winner: str | None
-    """The system with the higher sum, whether or not that is more than chance."""
+    """The system with the highest rating (of two, the higher sum), whether or not that is more than chance."""
     provisional: bool
-    verdict: str
     these_evaluators: Chance
     """The narrower answer: would the same people agree on other words?"""
     needed: Needed | None
     evaluators: int
     pages: int
+    subjects: int
+    """The headwords, or bands of terms, that have a cell."""
     cells: int
     clicks: int
     excluded: list[str]
-    evaluator_split: Split
-    page_split: Split
-    robustness: Robustness
+    rule: Rule
+    round: int
+    pairs: list[PairResult]
+
+    @property
+    def is_ranking(self) -> bool:
+        return len(self.systems) > 2
+
+    @property
+    def order(self) -> list[int]:
+        """The systems' positions from the highest rating down, with the unrated last and ties by name."""
+        keys = [(each.rating is None, -(each.rating or 0), each.name) for each in self.systems]
+        return sorted(range(len(keys)), key=keys.__getitem__)
+
+
+@dataclass(frozen=True)
+class KeptOutcome(Outcome):
+    """An outcome as it stood at a first closing, or when its round ended."""
+
+    verdict: str
+
+
+@dataclass(frozen=True)
+class Result(Outcome):
+    """The outcome, with where it comes from and how solid it is.
+
+    The splits, `robustness` and the lists named `by_` describe the margin of two systems. With more they are empty,
+    and `ratings_by` has the ratings by "relation", "band" or "answer".
+    """
+
+    verdict: str
     sides: Sides
     agreement: Agreement
-    by_relation: list[Slice]
-    by_band: list[Slice]
-    by_answer: list[Group]
+    strata: list[StratumResult]
+    first_closings: list[KeptOutcome]
+    """Of each round whose voting was reopened."""
+    rounds: list[KeptOutcome]
+    """The earlier rounds."""
+    evaluator_split: Split | None = None
+    page_split: Split | None = None
+    robustness: Robustness | None = None
+    by_relation: list[Slice] = field(default_factory=list)
+    by_band: list[Slice] = field(default_factory=list)
+    by_answer: list[Group] = field(default_factory=list)
+    ratings_by: dict[str, list[Part]] = field(default_factory=dict)

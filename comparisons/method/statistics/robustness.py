@@ -1,17 +1,20 @@
 """How solid a result is: other ways to count the same votes, and the pull of the left side."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from comparisons.method.pages.content import A
-from comparisons.method.statistics.result import Robustness, Sides
-from comparisons.method.statistics.verdict import for_other_people, spread
-from comparisons.method.statistics.votes import Ints, Votes
+from comparisons.method.statistics.arrays import Ints
+from comparisons.method.statistics.ratings import fit
+from comparisons.method.statistics.result import Robustness, Rule, Sides
+from comparisons.method.statistics.verdict import for_other_people
+from comparisons.method.statistics.votes import Votes
 
 
 def robustness(votes: Votes, names: Sequence[str]) -> Robustness:
-    """`names` has one entry for each evaluator."""
+    """Count the margin of two systems again in other ways. `names` has an entry for each evaluator."""
     each = votes.by_evaluator
     present = np.flatnonzero(each.seen)
     without = without_each(each.margin[present])
@@ -27,12 +30,12 @@ def robustness(votes: Votes, names: Sequence[str]) -> Robustness:
 
 
 def without_each(margins: Ints) -> Ints:
-    """The margin with each evaluator left out in turn."""
+    """Give the margin with each evaluator left out in turn."""
     return int(margins.sum()) - margins
 
 
 def equal_weight(margins: Ints, points_given: Ints) -> float | None:
-    """The mean of each evaluator's margin as a share of the points that they gave. None if nobody gave any.
+    """Average each evaluator's margin as a share of the points that they gave. None if nobody gave any.
 
     Neither more pages nor more clicks then give anyone a louder voice.
     """
@@ -42,16 +45,18 @@ def equal_weight(margins: Ints, points_given: Ints) -> float | None:
 
 
 def counted_once(votes: Votes) -> int:
-    """The margin if each evaluator's net clicks on a target count as a single + or -."""
+    """Give the margin if each evaluator's net clicks on a target count as a single + or -."""
     points = (votes.liked_by - votes.disliked_by) * votes.targets.weight
     return int(np.where(votes.targets.system == A, points, -points).sum())
 
 
-def side_preference(votes: Votes) -> Sides:
-    """How often each side scored higher, and whether a side's gain is more than chance, by the verdict's rule."""
-    side = np.where(votes.a_left, 1, -1)
+def side_preference(votes: Votes, rule: Rule) -> Sides:
+    """Count how often each side scored higher, and test a side's gain by the verdict's rule."""
+    side, own = np.where(votes.a_left, 1, -1), votes.by_pair
     for_left = votes.margins * side
-    # Less the mean cell, or a better system that stood left more often would pass for a liking for the left.
-    centred = (votes.margins * len(side) - votes.margins.sum()) * side
-    chance = for_other_people(spread(votes.evaluator, votes.page, centred))
-    return Sides(int((for_left > 0).sum()), int((for_left < 0).sum()), chance.beyond_chance)
+    # Less its pair's mean, or a better system that stood left more often would pass for a liking for the left.
+    centred = (votes.margins - (own.margin / np.maximum(1, own.cells))[votes.cells.pair]) * side
+    (spread,) = fit(replace(votes.cells.as_one_pair(), value=centred)).pairs
+    return Sides(
+        int((for_left > 0).sum()), int((for_left < 0).sum()), for_other_people(spread, rule).beyond_chance
+    )

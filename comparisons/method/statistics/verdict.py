@@ -1,86 +1,68 @@
-"""Is the win more than chance? Evaluators have tastes and headwords have quirks, so cells are not independent.
+"""Is a difference more than chance? The closing rule and the watching rule.
 
-The variance of the mean cell is a two-way cluster jackknife, with the maximum rule of MacKinnon, Nielsen and Webb
-(arXiv 2406.08880).
+The closing rule is Student's t, and holds for one look. The watching rule is the t test's mixture martingale (Lai
+1976; Wang and Ramdas, "Anytime-valid t-tests and confidence sequences for Gaussian means with unknown variance"),
+and holds however often anyone looks.
 """
 
-from dataclasses import dataclass
-from math import sqrt
+from math import exp, inf, isnan, log, log1p, sqrt
 
-import numpy as np
 from scipy.special import stdtr, stdtrit  # Far quicker to import than scipy.stats.
 
-from comparisons.method.statistics.result import Chance
-from comparisons.method.statistics.votes import Ints
+from comparisons.method.statistics.ratings import Spread
+from comparisons.method.statistics.result import Chance, NoInterval, Rule
+from evalsite.core.wording import SIGNIFICANCE
 
-QUANTILE = 0.975
 LEAST_VARIANCE = 1e-12
 
 
-@dataclass(frozen=True)
-class Spread:
-    """The mean cell and its three jackknife variances."""
-
-    mean: float
-    by_evaluator: float
-    by_page: float
-    by_cell: float
-    evaluators: int
-    effective_evaluators: float
-    pages: int
-
-    @property
-    def variance(self) -> float:
-        return max(self.by_evaluator + self.by_page - self.by_cell, self.by_evaluator, self.by_page)
-
-
-def spread(evaluator: Ints, page: Ints, margins: Ints) -> Spread:
-    """From each cell's evaluator, page and margin."""
-    cells_each = np.bincount(evaluator)
-    return Spread(
-        mean=int(margins.sum()) / max(1, len(margins)),
-        by_evaluator=jackknife_variance(evaluator, margins),
-        by_page=jackknife_variance(page, margins),
-        by_cell=jackknife_variance(np.arange(len(margins)), margins),
-        evaluators=int(np.count_nonzero(cells_each)),
-        effective_evaluators=effective_number(cells_each),
-        pages=int(np.count_nonzero(np.bincount(page))),
-    )
-
-
-def jackknife_variance(groups: Ints, values: Ints) -> float:
-    """(G - 1) / G * sum((m_g - mean(m))^2), where m_g is the mean without group g. 0 for fewer than two groups."""
-    sizes, totals = np.bincount(groups), np.bincount(groups, values)
-    sizes, totals = sizes[sizes > 0], totals[sizes > 0]
-    if len(sizes) < 2:
-        return 0.0
-    without = (totals.sum() - totals) / (sizes.sum() - sizes)
-    return float((len(sizes) - 1) * without.var())
-
-
-def effective_number(cells_each: Ints) -> float:
-    """sum(n)^2 / sum(n^2): someone who quits early counts for a fraction of an evaluator."""
-    return int(cells_each.sum()) ** 2 / max(1, int(cells_each @ cells_each))
-
-
-def for_other_people(found: Spread, *, clicked: bool = True) -> Chance:
-    """Would other people, on other words, agree?"""
-    if min(found.evaluators, found.pages) < 2:
+def for_other_people(found: Spread, rule: Rule, *, clicked: bool = True) -> Chance:
+    """Answer "would other people, on other words, agree?"."""
+    if min(found.evaluators, found.subjects) < 2:
         return Chance(no_interval="too few")
-    df = max(1, min(found.effective_evaluators, found.pages) - 1)
-    return _student(found.mean, found.variance, df, clicked)
+    df = max(1, min(found.effective_evaluators, found.subjects) - 1)
+    return _test(found, found.variance, df, rule, clicked)
 
 
-def for_these_people(found: Spread, *, clicked: bool = True) -> Chance:
-    """Would the same evaluators agree on other words?"""
-    if found.pages < 2:
+def for_these_people(found: Spread, rule: Rule, *, clicked: bool = True) -> Chance:
+    """Answer "would the same evaluators agree on other words?"."""
+    if found.subjects < 2:
         return Chance(no_interval="too few")
-    return _student(found.mean, found.by_page, found.pages - 1, clicked)
+    return _test(found, found.by_subject, found.subjects - 1, rule, clicked)
 
 
-def _student(mean: float, variance: float, df: float, clicked: bool) -> Chance:
+def reach(df: float, rule: Rule, level: float = SIGNIFICANCE) -> float:
+    """Give how many standard errors an interval reaches either way: infinitely many if it is too early for one."""
+    if rule == "closing":
+        return float(stdtrit(df, 1 - level / 2))
+    r = 1 / (df + 2)
+    c = (level**2 * r) ** (1 / (df + 1))
+    return sqrt(df * (1 - c) / (c - r)) if c > r else inf
+
+
+def two_sided_p(t: float, df: float, rule: Rule) -> float:
+    """Give the p-value of `t`. The watching rule's is 1 over its martingale, worked in logarithms against overflow."""
+    if rule == "closing":
+        return 2 * float(stdtr(df, -abs(t)))
+    r = 1 / (df + 2)
+    evidence = log(r) / 2 + (df + 1) / 2 * (log1p(t * t / df) - log1p(r * t * t / df))
+    return exp(-max(0, evidence))
+
+
+def _test(found: Spread, variance: float, df: float, rule: Rule, clicked: bool) -> Chance:
+    if isnan(variance + found.mean):
+        return Chance(no_interval="unconnected")
     if variance < LEAST_VARIANCE:
-        return Chance(no_interval="every cell agrees" if clicked else "nobody clicked")
+        return Chance(no_interval=_why_no_spread(found, clicked))
     error = sqrt(variance)
-    reach = float(stdtrit(df, QUANTILE)) * error
-    return Chance((mean - reach, mean + reach), 2 * float(stdtr(df, -abs(mean) / error)), error, float(df))
+    half = reach(df, rule) * error
+    if half == inf:
+        return Chance(standard_error=error, df=float(df), no_interval="too early")
+    interval = found.mean - half, found.mean + half
+    return Chance(interval, two_sided_p(found.mean / error, df, rule), error, float(df))
+
+
+def _why_no_spread(found: Spread, clicked: bool) -> NoInterval:
+    if not clicked:
+        return "nobody clicked"
+    return "every cell agrees" if found.by_cell < LEAST_VARIANCE else "every average agrees"

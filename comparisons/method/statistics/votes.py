@@ -4,20 +4,30 @@ Pages, evaluators and targets are numbered from 0 within the comparison.
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from comparisons.method.pages.content import ROW, A, B
+from comparisons.method.statistics.arrays import Floats, Ints, Mask, sums
+from comparisons.method.statistics.ratings import Cells, pairs_of
 
-Ints = NDArray[np.signedinteger[Any]]
 
+@dataclass(frozen=True)
+class Design:
+    """What each page compares. Each array has an entry for each page."""
 
-def sums(groups: Ints, values: NDArray[Any], count: int) -> Ints:
-    """The sum of whole numbers in each of `count` groups."""
-    return np.bincount(groups, values, count).astype(np.int64)
+    systems: int
+    pair: Ints
+    """A place in `pairs_of(systems)`."""
+    subject: Ints
+    share: Floats
+    """Of the subjects, those on which its pair has a page. The rest are known ties."""
+    strata: list[str]
+    stratum: Ints
+    """A place in `strata`, if there are any."""
+    share_in_stratum: Floats
 
 
 def _unpack(packed: Sequence[bytes]) -> tuple[Ints, Ints]:
@@ -27,19 +37,21 @@ def _unpack(packed: Sequence[bytes]) -> tuple[Ints, Ints]:
 
 
 class Targets:
-    """All that has buttons, page after page."""
+    """All that has buttons, page after page. `system` is A or B on its page, and `owner` that system's position."""
 
-    def __init__(self, packed_pages: Sequence[bytes]) -> None:
+    def __init__(self, packed_pages: Sequence[bytes], design: Design) -> None:
         columns, sizes = _unpack(packed_pages)
         self.system, self.weight, self.relation, self.rank = np.ascontiguousarray(columns)
         self.pages, self.count = len(sizes), len(self.system)
         self.page = np.repeat(np.arange(self.pages), sizes)
         self.first = np.cumsum(sizes) - sizes
         self.whole = self.rank == 0
+        self.design = design
+        self.owner = np.array(pairs_of(design.systems))[design.pair[self.page], self.system]
 
 
 class Totals:
-    """The sums of each page or of each evaluator."""
+    """The sums of each page, evaluator or pair."""
 
     def __init__(self, votes: "Votes", groups: Ints, count: int) -> None:
         self.cells = np.bincount(groups, minlength=count)
@@ -59,7 +71,7 @@ class Votes:
         *,
         evaluator: Ints,
         page: Ints,
-        a_left: NDArray[np.bool_],
+        a_left: Mask,
         counts: Sequence[bytes],
     ) -> None:
         self.targets, self.evaluators = targets, evaluators
@@ -72,6 +84,17 @@ class Votes:
         self.scores = sums(cell_and_system, self._points, 2 * len(sizes)).reshape(-1, 2)
         self.margins = self.scores[:, A] - self.scores[:, B]
         self.clicks = sums(self._cell, self._plus + self._minus, len(sizes))
+
+    @cached_property
+    def cells(self) -> Cells:
+        """What the ratings are fitted to: each margin, times its pair's share."""
+        design, page = self.targets.design, self.page
+        values = self.margins * design.share[page]
+        return Cells(design.systems, self.evaluator, design.subject[page], design.pair[page], values)
+
+    @cached_property
+    def by_pair(self) -> Totals:
+        return Totals(self, self.cells.pair, len(pairs_of(self.cells.systems)))
 
     @cached_property
     def by_page(self) -> Totals:

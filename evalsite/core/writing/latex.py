@@ -111,7 +111,7 @@ def table(
     """
     widths = [max(map(_ems, column)) for column in zip(header, *rows, strict=True)]
     spec, start = "l", ""
-    if sum(widths) + EMS_BETWEEN_COLUMNS * len(widths) > NARROWEST_PAGE:
+    if names and sum(widths) + EMS_BETWEEN_COLUMNS * len(widths) > NARROWEST_PAGE:
         room = rf"\linewidth-{sum(widths[names:]):.1f}em-{2 * len(widths)}\tabcolsep"
         spec, start = rf"p{{\dimexpr({room})/{names}\relax}}", r"\raggedright "
 

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from comparisons.models import Comparison
 from comparisons.reports import downloads
 from comparisons.services import evaluators, running, saving
+from comparisons.services.participants import Participant
 from tests.comparisons.voting import opened, started, vote
 
 SKETCH_A = {
@@ -63,7 +64,7 @@ def personal(owner=None):
     )
     first = started(comparison, {"Expertise": "linguist", "Your name": "Jana Novak"}, "Label Novak")
     second = evaluators.join(
-        comparison, "visit", "prolific-Novak", {"Expertise": "student", "Your name": "Novak"}
+        comparison, "visit", Participant("prolific-Novak"), {"Expertise": "student", "Your name": "Novak"}
     )
     third = started(comparison, {"Expertise": "Novak's own choice"})
     left_out = started(comparison)

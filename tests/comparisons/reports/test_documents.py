@@ -32,6 +32,9 @@ def test_the_methods_paragraph_tells_the_real_settings_and_figures():
     comparison = opened(*thesauri(12), depth=2, sample_size=5, seed=7, checks=1, click_cap=3, match_case=True)
     running.configure(comparison, pages_each=4)
     evaluators.exclude(crowd(comparison, 5)[0], "Too quick")
+    assert b"watching rule" in content(comparison, "methods")
+    assert b"provisional" in content(comparison, "methods")
+    closing.set_state(comparison, Comparison.State.CLOSED)
     result, text = downloads.result(comparison), content(comparison, "methods").decode()
     for part in [
         *(
@@ -46,12 +49,11 @@ def test_the_methods_paragraph_tells_the_real_settings_and_figures():
             "up to 3 either way",
             "excluded 1 evaluator",
         ),
-        *(f"{result.clicks} clicks by 4 evaluators", f"{result.interval[1]:+.2f}", "provisional"),
+        *(f"{result.clicks} clicks by 4 evaluators", f"{result.interval[1]:+.2f}", "closing rule"),
     ]:
         assert part in text
     assert "relation" not in text
-    closing.set_state(comparison, Comparison.State.CLOSED)
-    assert b"provisional" not in content(comparison, "methods")
+    assert "provisional" not in text
 
 
 def test_the_methods_paragraph_tells_what_evaluators_were_given_though_the_settings_have_changed():
@@ -118,16 +120,6 @@ def test_what_is_made_to_be_passed_on_names_nobody(name, researcher):
     data = unpacked(content(comparison, name))
     assert b"Novak" not in data
     assert researcher.username.encode() not in data
-
-
-def test_answers_picked_from_a_list_are_deposited():
-    archive = zipfile.ZipFile(io.BytesIO(content(personal(), "archive")))
-    assert [row["answer: Expertise"] for row in csv_rows(archive.read("evaluators.csv"))] == [
-        "linguist",
-        "student",
-        "",
-        "",
-    ]
 
 
 def test_no_download_holds_a_link_or_the_secret():

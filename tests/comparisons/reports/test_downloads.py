@@ -64,6 +64,7 @@ def test_swapping_the_systems_negates_the_result():
             evaluator = started(comparison)
             for page in range(4 - person):
                 vote(evaluator, page + 1, {f"a{page}-0": 1 + person * page, f"b{page}-1": page - 2})
+        closing.set_state(comparison, Comparison.State.CLOSED)
         results.append(downloads.result(comparison))
     one, other = results
     assert one.systems == other.systems[::-1]

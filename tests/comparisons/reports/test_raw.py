@@ -7,9 +7,9 @@ import openpyxl
 import pytest
 from msgspec.structs import replace
 
-from comparisons.models import Assignment, Click
+from comparisons.models import Assignment, Click, Comparison
 from comparisons.reports import downloads
-from comparisons.services import evaluators, saving
+from comparisons.services import closing, evaluators, saving
 from tests.comparisons.reports import oracle
 from tests.comparisons.reports.crowds import SKETCH_A, SKETCH_B, content, crowd, csv_rows, records, thesauri
 from tests.comparisons.voting import events, opened, started, vote
@@ -31,6 +31,7 @@ def test_the_raw_table_alone_reproduces_the_scores_and_the_interval(outputs, for
     crowd(opened(), 2)
     comparison = opened(*outputs, checks=2, click_cap=1)
     evaluators.exclude(crowd(comparison, 9)[3], "Too quick")
+    closing.set_state(comparison, Comparison.State.CLOSED)
     rows = rows_of(comparison, format)
     scores, cells = Counter(), Counter()
     for row in rows:

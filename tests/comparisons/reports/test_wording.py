@@ -1,11 +1,17 @@
+from dataclasses import replace
+
 import pytest
 
-from comparisons.method.statistics.result import Chance, System
+from comparisons.method.statistics.result import Chance
+from comparisons.models import Comparison
 from comparisons.reports import downloads, wording
+from comparisons.reports.verdicts import verdict
+from comparisons.services import closing
 from tests.comparisons.reports.crowds import thesauri
 from tests.comparisons.voting import opened, started, vote
 
 
+@pytest.mark.django_db
 @pytest.mark.parametrize(
     ("scores", "chance", "sentence"),
     [
@@ -23,8 +29,25 @@ from tests.comparisons.voting import opened, started, vote
     ],
 )
 def test_the_verdict_is_one_sentence_with_both_sums(scores, chance, sentence):
-    a, b = (System(name, score, 5, 0, 4, 4) for name, score in zip(("old", "new"), scores, strict=True))
-    assert wording.verdict(a, b, chance, cells=9, provisional=False) == sentence
+    empty = downloads.result(opened(names=("old", "new")))
+    systems = [replace(each, score=score, plus=4) for each, score in zip(empty.systems, scores, strict=True)]
+    found = replace(
+        empty, systems=systems, cells=9, provisional=False, beyond_chance=chance.beyond_chance, **vars(chance)
+    )
+    assert verdict(found) == sentence
+
+
+@pytest.mark.django_db
+def test_margins_that_differ_but_even_out_are_not_said_to_agree():
+    comparison = opened(*thesauri(2))
+    for nets in (3, -1), (-1, 3):
+        person = started(comparison)
+        for page, net in enumerate(nets):
+            vote(person, page + 1, {f"a{page}-0": net})
+    closing.set_state(comparison, Comparison.State.CLOSED)
+    result = downloads.result(comparison)
+    assert result.no_interval == "every average agrees"
+    assert all("The margins differ" in say(result) for say in (wording.other_people, wording.these_people))
 
 
 def test_rounding_never_hides_which_side_of_the_line_a_figure_is_on():

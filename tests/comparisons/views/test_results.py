@@ -63,7 +63,7 @@ def test_the_public_link_names_nobody_and_ends_when_revoked(signed_in, researche
     figures = images(text_of(visitor, home))
     borrowed = [url.replace(own, home) for url in images(text_of(signed_in, own))]
     for url in [*(home + page for page in PAGES), *figures, *borrowed]:
-        assert "Novak" not in text_of(visitor, url), url
+        assert b"Novak" not in visitor.get(url).getvalue(), url
     assert "Nothing matches" in text_of(visitor, home + "tables/evaluators/?q=Novak&sort=label")
     assert "1 excluded evaluator are left out: E4." in text_of(visitor, home)
     assert {visitor.get(home + page).status_code for page in PRIVATE} == {404}
@@ -101,7 +101,7 @@ def test_a_figure_changes_its_address_with_the_votes_and_needs_no_second_read(
     after = images(text_of(signed_in, comparison.get_absolute_url()))
     assert not set(before) & set(after)
     with monkeypatch.context() as patch:
-        patch.delattr(documents, "story")
+        patch.delattr(documents, "findings")
         assert "−7" in text_of(signed_in, after[1])
     cache.clear()
     assert [signed_in.get(url)["Cache-Control"] for url in (after[1], before[1])] == [
@@ -161,7 +161,7 @@ def test_the_examples_are_each_systems_best_and_worst(signed_in, researcher):
     vote(person, "eat", {"dog": 3})
     found = signed_in.get(comparison.get_absolute_url()).context["examples"]
     assert {
-        name: [[(e.text, e.page.title, e.points) for e in one] for one in both]
+        name: [[(e.text, e.page.title, e.points) for e in one] for _, one in both]
         for name, both in found.items()
     } == {
         "Most liked items": [[("dog", "eat", 3), ("CD", "buy", 1)], []],
@@ -191,7 +191,7 @@ import sys, django
 django.setup()
 import comparisons.urls, comparisons.reports.downloads
 assert "numpy" not in sys.modules
-import comparisons.views.results
+import comparisons.reports.documents, comparisons.reports.listing
 assert not {"matplotlib", "scipy.stats"} & sys.modules.keys()
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=60)

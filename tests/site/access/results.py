@@ -1,7 +1,18 @@
 from operator import attrgetter
 
 from comparisons.reports.downloads import DOWNLOADS, FIGURES
-from tests.site.access.rule import ADMINS, ANYONE, C_PUBLIC, COMPARISONS, READERS, C, Rule, each
+from tests.site.access.rule import (
+    ADMINS,
+    ANYONE,
+    C_PUBLIC,
+    COMPARISONS,
+    MANAGERS,
+    POST,
+    READERS,
+    C,
+    Rule,
+    each,
+)
 
 SHOWN_TABLES = ("pages", "items", "evaluators")
 SHOWN_FIGURES = [
@@ -16,6 +27,7 @@ RULES = {
     "comparisons:results-table": Rule(READERS, each(C, [*SHOWN_TABLES, "comments"])),
     "comparisons:results-page": Rule(READERS, [(C, 1)]),
     "comparisons:results-figure": Rule(READERS, each(C, SHOWN_FIGURES)),
+    "comparisons:close": Rule(MANAGERS, [(C,)], POST),
     "comparisons:download": Rule(READERS, each(C, FILES)),
     "comparisons:export-all": Rule(ADMINS, [("csv",)]),
     "comparisons:public": Rule(ANYONE, [(C_PUBLIC,), (attrgetter("draft.public_token"),)], link="results"),

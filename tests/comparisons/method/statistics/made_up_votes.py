@@ -4,8 +4,9 @@ import numpy as np
 from hypothesis import strategies as st
 
 from comparisons.method.pages.content import ROW
-from comparisons.method.statistics.tally import Click, tally
-from comparisons.method.statistics.votes import Targets, Votes
+from comparisons.method.statistics.ratings import Cells, fit, pairs_of
+from comparisons.method.statistics.tally import Press, tally
+from comparisons.method.statistics.votes import Design, Targets, Votes
 
 PAGES, EVALUATORS = 4, 5
 TARGETS = [(0, 1, 0, 1), (0, 2, 1, 0), (1, 1, 0, 1), (1, 2, 1, 0)]
@@ -30,20 +31,34 @@ def votes_of(cells, a_left=lambda evaluator, page: (evaluator + page) % 2 == 0):
 
     def counts(nets):
         clicks = [
-            Click(f"{t}-{n}", False, t, 1 if net > 0 else -1)
+            Press(f"{t}-{n}", False, t, 1 if net > 0 else -1)
             for t, net in enumerate(nets)
             for n in range(abs(net))
         ]
         return tally(clicks, packed, 99).counts
 
+    nothing, whole = np.zeros(PAGES, int), np.ones(PAGES)
     return Votes(
-        Targets([packed] * PAGES),
+        Targets([packed] * PAGES, Design(2, nothing, np.arange(PAGES), whole, [], nothing, whole)),
         EVALUATORS,
         evaluator=np.array([evaluator for evaluator, _ in cells], int),
         page=np.array([page for _, page in cells], int),
         a_left=np.array([a_left(*cell) for cell in cells], bool),
         counts=[counts(nets) for nets in cells.values()],
     )
+
+
+def spread(evaluator, page, margins):
+    """The mean cell of two systems, with its variances."""
+    return fit(Cells(2, evaluator, page, np.zeros_like(page), margins.astype(float))).pairs[0]
+
+
+def cells_of(systems, rows):
+    """From rows of (evaluator, subject, a, b, a's margin over b), whichever of a and b comes first."""
+    places = {pair: place for place, pair in enumerate(pairs_of(systems))}
+    turned = [(e, s, places[min(a, b), max(a, b)], value if a < b else -value) for e, s, a, b, value in rows]
+    *groups, values = np.array(turned, float).reshape(-1, 4).T
+    return Cells(systems, *(each.astype(int) for each in groups), values)
 
 
 def simulated(chance, evaluator, page, taste, *, quirks=1.0, scales=0.0, lead=0.0):

@@ -47,11 +47,11 @@ def test_one_eager_clicker_is_shown_to_carry_the_win():
 def test_a_liking_for_the_left_is_found():
     everyone = product(range(EVALUATORS), range(PAGES))
     cells = {(e, p): [2 + e % 2, 0, 0, 0] if (e + p) % 2 == 0 else [0, 0, 3, 0] for e, p in everyone}
-    assert side_preference(votes_of(cells)) == Sides(20, 0, beyond_chance=True)
+    assert side_preference(votes_of(cells), "closing") == Sides(20, 0, beyond_chance=True)
 
 
 def test_a_better_system_that_stood_left_more_often_is_no_liking_for_the_left():
     cells = {(e, p): [2 + (e * p) % 2, 0, 0, 0] for e, p in product(range(EVALUATORS), range(PAGES))}
-    assert side_preference(votes_of(cells, lambda e, p: (e, p) != (0, 0))) == Sides(
+    assert side_preference(votes_of(cells, lambda e, p: (e, p) != (0, 0)), "closing") == Sides(
         19, 1, beyond_chance=False
     )

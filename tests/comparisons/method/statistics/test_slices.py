@@ -1,7 +1,7 @@
+import numpy as np
 import pytest
 from hypothesis import given
 
-from comparisons.method.pages.content import A, B
 from comparisons.method.statistics import slices
 from comparisons.method.statistics.result import Group, Split
 from tests.comparisons.method.statistics.made_up_votes import margin, net_clicks, votes_of
@@ -11,7 +11,9 @@ from tests.comparisons.method.statistics.made_up_votes import margin, net_clicks
 def test_pages_evaluators_and_relations_each_add_up_to_the_margin(cells):
     votes, total = votes_of(cells), sum(map(margin, cells.values()))
     assert votes.by_page.margin.sum() == votes.by_evaluator.margin.sum() == total
-    assert [each.margin for each in slices.by_relation(votes, ["items", "whole", "unused"])] == [
+    assert [
+        each.margin for each in slices.by_targets(votes, votes.targets.relation, ["items", "whole", "unused"])
+    ] == [
         sum(nets[0] - nets[2] for nets in cells.values()),
         sum(2 * (nets[1] - nets[3]) for nets in cells.values()),
     ]
@@ -34,10 +36,7 @@ def test_the_same_answer_typed_differently_is_one_group():
     assert slices.split(votes.by_evaluator) == Split(a=2, b=1, level=1)
 
 
-def test_extremes_come_strongest_first_and_keep_to_their_system_and_kind():
-    votes = votes_of(
-        {(0, 0): [1, 3, 0, 0], (0, 1): [3, 0, -1, 0], (0, 2): [2, 0, 3, 0], (0, 3): [-1, 0, 0, 0]}
-    )
-    assert slices.extremes(votes, A, 1, 2, whole=False) == [4, 8]
-    assert slices.extremes(votes, A, 1, 2, whole=True) == [1]
-    assert slices.extremes(votes, B, -1, 2, whole=False) == [6]
+def test_the_strongest_come_first_with_ties_in_order_and_none_at_or_below_zero():
+    values = np.array([1, 3, 0, -5, 3, 2])
+    assert slices.strongest(values, 3).tolist() == [1, 4, 5]
+    assert slices.strongest(values, 9).tolist() == [1, 4, 5, 0]
