@@ -2,6 +2,7 @@
 
 from comparisons.models.comparison import KINDS, Comparison, Output, Page, System
 from comparisons.models.context import Context, Corpus
+from comparisons.models.rounds import Round
 from comparisons.models.running import MAX_EVALUATORS
 from comparisons.models.voting import Assignment, Click, Evaluator, now_ms
 
@@ -16,6 +17,7 @@ __all__ = [
     "Evaluator",
     "Output",
     "Page",
+    "Round",
     "System",
     "now_ms",
 ]
