@@ -1,12 +1,14 @@
 """Signs that items still hold a file's structure, so that its layout was not understood."""
 
 import re
+from collections.abc import Sequence
 
-from comparisons.readers.layout import Layout
 from evalsite.core.errors import InputError
 
-# What the items hold, its pattern, and the share of items past which it is structure and not chance.
-_SIGNS = [
+Sign = tuple[str, re.Pattern[str], float]
+"""What the items hold, its pattern, and the share of items past which it is structure and not chance."""
+
+_SIGNS: list[Sign] = [
     ("a rule", re.compile(r"\S\s*(=>|->|→)\s*\S"), 0.0),
     ("a comment or a heading", re.compile(r"""^#+\s|(^|\s)['"‘“].+['"’”].*:$|^(={3,}|-{3,})\s*\w"""), 0.0),
     ("part of a list", re.compile(r"""[\[({]['"].*['"][,:]|^[\[({]+['"]|^-?\d*\.\d+[\])}]+,?$"""), 0.0),
@@ -19,23 +21,20 @@ _SIGNS = [
 _PUNCTUATION = re.compile(r"""[>→#'"‘“=:,;|.\[({<]|---""")
 
 
-def leftover(items: list[str], *, tolerance: float = 0.0) -> str:
+def leftover(items: list[str], *, tolerance: float = 0.0, signs: Sequence[Sign] = _SIGNS) -> str:
     """Describe the structure that the items hold, if any. A sign in the share `tolerance` of them is allowed."""
     items = [item[:500] for item in items]
-    if not _PUNCTUATION.search("".join(items)):
-        return ""
-    for what, sign, share in _SIGNS:
+    for what, sign, share in signs if _PUNCTUATION.search("".join(items)) else ():
         found = list(filter(sign.search, items))
-        if len(found) > max(max(share, tolerance) * len(items), bool(share or tolerance), len(items) / 100):
+        if len(found) > max(max(share, tolerance, 0.01) * len(items), bool(share or tolerance)):
             return f"{what}, as in “{found[0][:60]}”"
     return ""
 
 
-def refuse_leftovers(layout: Layout) -> None:
-    """Refuse a layout that was told by its shape alone, if its items or headwords hold structure."""
-    for role in ("item", "headword"):
-        if role in layout.roles and (found := leftover(layout.grid.sample(layout.roles[role]))):
-            raise not_read(layout.grid.name, f"the {role}s would hold {found}")
+def refuse_structure(name: str, role: str, cells: list[str], *, only_sure: bool = False) -> None:
+    """Refuse a layout that was told by its shape alone, if the cells that would have a role hold structure."""
+    if found := leftover(cells, signs=_SIGNS[:2] if only_sure else _SIGNS):
+        raise not_read(name, f"the {role}s would hold {found}")
 
 
 def not_read(place: str, cause: str) -> InputError:

@@ -9,11 +9,13 @@ from comparisons.readers.columns import NAMES
 from comparisons.readers.entries import Key, gather
 from comparisons.readers.json_formats import json_layout
 from comparisons.readers.layout import FailedExportError, Layout
-from comparisons.readers.leftovers import not_read, refuse_leftovers
+from comparisons.readers.leftovers import not_read, refuse_structure
+from comparisons.readers.mythes import is_mythes, mythes_layout, stated_encoding
 from comparisons.readers.parts_of_speech import normalise_pos, split_lemposes
 from comparisons.readers.ranking import ranked_lists
 from comparisons.readers.study_files import refuse_study_text
 from comparisons.readers.tables import table_layouts
+from comparisons.readers.vector_files import VectorFile, binary_vectors, text_vectors
 from comparisons.readers.xml_formats import xml_layout
 from evalsite.core import limits
 from evalsite.core.errors import InputError
@@ -59,11 +61,33 @@ def read_outputs(
 
     With no `kind`, the files decide. `headwords` and `depth` say which neighbours to compute from word vectors.
     """
-    with open_file_set(paths, options, progress) as file_set:
-        collector = _Collector(file_set, None if kind is None else Kind(kind))
-        for file in file_set.files():
+    kind = None if kind is None else Kind(kind)
+    vectors: VectorFile | None = None
+    # With vectors, the work lies in finding neighbours, not in getting through the file.
+    with open_file_set(paths, options, lambda share: None if vectors else progress(share)) as file_set:
+        collector = _Collector(file_set, kind)
+        for source in file_set.sources:
+            source.encoding = stated_encoding(source.start)
+            vectors = vectors or binary_vectors(file_set, source)
+        for file in () if vectors else file_set.files():
+            if vectors := text_vectors(file_set, file, kind):
+                break
             collector.add_file(file)
-        return collector.outputs(), file_set.report
+        if not vectors:
+            return collector.outputs(), file_set.report
+        _check_vectors(file_set, vectors.name, kind)
+        from comparisons.readers.vectors import thesaurus
+
+        return {"": thesaurus(file_set, vectors, headwords, depth, progress)}, file_set.report
+
+
+def _check_vectors(file_set: FileSet, name: str, kind: Kind | None) -> None:
+    if file_set.several:
+        raise InputError(f"{name} holds word vectors, which are a whole system. Give it with no other file.")
+    if kind not in (None, Kind.THESAURUS):
+        raise InputError(
+            f"{name} holds word vectors, which make a thesaurus. Choose that kind, or another file."
+        )
 
 
 class _Collector:
@@ -94,7 +118,9 @@ class _Collector:
             raise FailedExportError(failure[1])
         if file.syntax != "workbook" and not self.file_set.options.columns:
             refuse_study_text(file)
-        if file.syntax == "markup":
+        if is_mythes(file):
+            yield mythes_layout(self.file_set, file)
+        elif file.syntax == "markup":
             yield xml_layout(self.file_set, file)
         elif file.syntax in ("json", "json lines"):
             yield json_layout(self.file_set, file, self.wanted)
@@ -102,8 +128,9 @@ class _Collector:
             yield from table_layouts(self.file_set, list(self.file_set.grids(file, NAMES)), self.wanted)
 
     def _add_layout(self, file: File, layout: Layout) -> None:
-        if layout.by_shape:
-            refuse_leftovers(layout)
+        for role in ("item", "headword") if layout.by_shape else ():
+            if role in layout.roles:
+                refuse_structure(layout.grid.name, role, layout.grid.sample(layout.roles[role]))
         kind = self._settle_kind(layout)
         entries = gather(self.file_set, layout, limits.OUTPUT_ENTRIES - self.size)
         self.size += len(entries.list_numbers)

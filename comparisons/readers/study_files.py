@@ -29,9 +29,8 @@ def refuse_study_text(file: File) -> None:
     """Raise a `StudyFileError` if the start of a file shows one of a study's formats."""
     if file.syntax in ("text", "markup") and looks_like_trec(file.head):
         raise StudyFileError(file.name, "documents")
-    if (file.syntax == "text" and looks_like_qrels(file.head)) or _LABELLING_TOOLS.search(
-        file.head, 0, 50_000
-    ):
+    is_qrels = file.suffix in (".qrel", ".qrels") or (file.syntax == "text" and looks_like_qrels(file.head))
+    if is_qrels or _LABELLING_TOOLS.search(file.head, 0, 50_000):
         raise StudyFileError(file.name, "judgments")
 
 

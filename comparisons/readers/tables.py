@@ -15,7 +15,7 @@ from comparisons.readers.columns import (
 )
 from comparisons.readers.headerless import plain_roles
 from comparisons.readers.layout import Layout
-from comparisons.readers.leftovers import leftover
+from comparisons.readers.leftovers import leftover, refuse_structure
 from comparisons.readers.neighbour_rows import Columns, NeighbourRows, neighbour_columns
 from comparisons.readers.spaces import split_at_spaces, split_printed_lists
 from comparisons.readers.study_files import StudyFileError, refuse_study_table
@@ -85,6 +85,8 @@ def _take_header(file_set: FileSet, grid: Grid, *, known_tool: bool) -> None:
     if len(grid.header) == 1 and grid.header[0].lower() not in _PLAIN_HEADERS:
         file_set.note(f"“{grid.header[0]}” at the top of {grid.name} is read as a header.", once="top")
     apart = 0 if grid.header or known_tool else _rows_apart(grid)
+    if apart and not file_set.options.columns:  # No answer would mend a file of rules or comments.
+        refuse_structure(grid.name, "item", [cells[0] for _, cells in grid.top[apart:]], only_sure=True)
     if apart and file_set.ask(f"{grid.name}, at “{grid.top[0][1][0][:60]}”", TOP) == "title":
         for _ in range(apart):
             file_set.skip(grid, grid.top.pop(0)[0], "a title or note, not a row of the table")

@@ -106,6 +106,7 @@ class FileSet:
         self.options, self.report = options, report
         self.several = len(sources) > 1
         self.sources, self._progress = sources, progress
+        self.named_encoding = options.encoding and check_encoding(options.encoding)
         self._encodings: dict[str, str] = {}
         """The first file in each encoding."""
         self._noted: set[str] = set()
@@ -129,12 +130,12 @@ class FileSet:
 
         Among several files, one in Unicode stays so, since the user's word is for those that are not.
         """
-        named = self.options.encoding and check_encoding(self.options.encoding)
+        named = self.named_encoding
         if named and (is_unicode(named) or not self.several):
             encoding = named
         else:
-            detected = source.encoding or detect_encoding(source)
-            encoding = detected if is_unicode(detected) else named or detected
+            detected = detect_encoding(source)
+            encoding = detected if is_unicode(detected) else named or source.encoding or detected
         self._encodings.setdefault(encoding, source.name)
         self.report.encoding = ", ".join(name for name in self._encodings if name != "ascii") or "ascii"
         if len(others := [name for name in self._encodings if not is_unicode(name)]) > 1:

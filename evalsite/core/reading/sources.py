@@ -44,12 +44,19 @@ _OUTSIDE = re.compile(r"^/|^[A-Za-z]:/|(^|/)\.\.(/|$)")
 _EXTENSION = re.compile(
     r"(\.(csv|tsv|tab|te?xt|dat|jsonl?|ndjson|xml|tbx|xls[xm]?|ods|qrels?|md))?(\.gz)?$", re.I
 )
+_PICKLE = rb"\x80[\x02-\x05]"
+_PICKLES = (".pkl", ".pickle", ".model", ".kv")
 _UNREADABLE = {
     rb"%PDF-": "a PDF. Save its content as text or as a table",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture, not a table or text",
     rb"\xd0\xcf\x11\xe0": "an old or locked Office file. Save it as XLSX or CSV, with no password",
     rb"7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|BZh\d1AY|.{257}ustar[\0 ]": "an archive but not a zip. Unpack it first",
     rb"\{\\rtf": "rich text. Save it as plain text",
+    _PICKLE: "a Python pickle, which is never loaded since it can run code. "
+    'Export word vectors with model.wv.save_word2vec_format("vectors.bin", binary=True), or from KeyedVectors '
+    "without the .wv. Save anything else as CSV or JSON",
+    rb"\x93NUMPY": "a NumPy array, which holds no words. Export word vectors in word2vec's format",
+    rb"\xba\x16\x4f\x2f": "a whole fastText model. Give the .vec file that was written with it",
 }
 
 
@@ -83,6 +90,8 @@ class Source:
     gzipped: bool = False
     workbook: bool = False
     unpacked: int = 0
+    start: bytes = b""
+    """Its first bytes, unpacked."""
     encoding: str = ""
     """Set by a reader whose format states it."""
 
@@ -279,12 +288,14 @@ def _inspect(source: Source, *, alone: bool) -> str:
     if start.startswith(b"\x1f\x8b"):
         source.gzipped = True
         start = _start(source)
-    source.workbook = start.startswith(b"PK\3\4")
+    source.start, source.workbook = start, start.startswith(b"PK\3\4")
     if source.workbook and source.suffix == ".zip":
         raise InputError(f"{source.name} is a zip inside another packed file. Unpack it first.")
     if not alone and _READ_ME.search(source.name):
         return "it describes the other files"
+    # word2vec's own format, which starts with a count, is sometimes saved under these names too.
+    named_pickle = source.suffix in _PICKLES and not start[:1].isdigit()
     for signature, what in _UNREADABLE.items():
-        if re.match(signature, start, re.DOTALL):
+        if re.match(signature, start, re.DOTALL) or (signature == _PICKLE and named_pickle):
             return f"it is {what}"
     return "" if start else "it is empty"
