@@ -15,6 +15,7 @@ from evalsite.workspace.models import Upload
 from tests.accessibility import assert_accessible
 from tests.comparisons import voting
 from tests.site.test_access import unpacked
+from tests.stack import Stack
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -193,6 +194,20 @@ def test_the_command_prints_each_systems_share(tmp_path, capsys):
     assert capsys.readouterr().out == "alpha\t50% of 6 items\nbeta\t16.7% of 6 items\n" * 2
     call_command("context", first.pk, "--no-corpus")
     assert (shares(first), context.summary(first).link_template, Corpus.objects.count()) == ([], LINK, 1)
+
+
+def test_the_worker_searches_a_large_corpus_and_a_backup_keeps_the_lines(site, tmp_path):
+    for name, lists in [("a.csv", voting.FRUIT_A), ("b.csv", voting.FRUIT_B)]:
+        (site.folder / name).write_bytes(voting.plain_csv(lists)[1])
+    site.run("compare", "a.csv", "b.csv", "--kind", "thesaurus")
+    corpus = "Nothing to find.\n" * (uploads.QUICK_BYTES // 10) + TEXT
+    with site.admin() as admin:
+        assert admin.submit("/comparisons/1/context/", files={"files": ("big.txt", corpus)}).ok
+    site.wait_for_jobs()
+    site.run("backup", tmp_path / "backup.zip")
+    (restored := Stack(tmp_path / "restored")).run("restore", tmp_path / "backup.zip")
+    code = "from comparisons.services.context import *; print(*lines(Comparison.objects.get(), 'oak', 'acorn')[0])"
+    assert restored.python(code) == "A pear and an  acorn ."
 
 
 def test_a_tab_opened_before_the_upload_does_not_remove_the_corpus(researcher, researcher_tab):

@@ -20,6 +20,7 @@ from evalsite.accounts.provider import Provider, from_environment
 from tests.accessibility import assert_accessible
 from tests.conftest import require
 from tests.servers import Server, program
+from tests.stack import Stack
 
 PACKAGE = "oidc-provider@9.16.1"
 CALLBACK = "/sign-in/sso/callback/"
@@ -40,8 +41,15 @@ class University(Server):
 
 
 @pytest.fixture(scope="module")
-def running(live_server):
-    with University("http://testserver", live_server.url) as server:
+def lab(tmp_path_factory):
+    with Stack(tmp_path_factory.mktemp("lab")) as site:
+        site.url = site.env["EVALSITE_URL"] = f"{site.url}/lab"
+        yield site
+
+
+@pytest.fixture(scope="module")
+def running(live_server, lab):
+    with University("http://testserver", live_server.url, lab.url) as server:
         yield server
 
 
@@ -185,6 +193,23 @@ def test_signing_in_and_being_admitted_work_in_a_browser(
     researcher_tab.get_by_text("Ada <b> is admitted, as ada.").wait_for()
     guest.get_by_role("link", name="Try again").click()
     guest.get_by_role("button", name="Sign out ada").wait_for()
+
+
+def test_the_real_server_signs_in_under_a_sub_path_and_shows_a_token_once(running, lab, new_tab):
+    given = {"ISSUER": running.url, "CLIENT_ID": "evalsite", "CLIENT_SECRET": "a made-up secret"}
+    lab.env |= {
+        f"EVALSITE_OIDC_{name}": value for name, value in (given | {"DOMAINS": "example.edu"}).items()
+    }
+    lab.serve(command="web")
+    (tab := new_tab()).goto(f"{lab.url}/tokens/")
+    tab.get_by_role("link", name="Sign in with your institution").click()
+    tab.get_by_text("Who are you?").wait_for()
+    tab.goto(tab.request.post(tab.url, data=ADA).text())
+    tab.get_by_label("Name").fill("laptop")
+    tab.get_by_role("button", name="Make a token").click()
+    token = tab.get_by_role("textbox", name="the new token").input_value()
+    tab.reload()
+    assert (token in tab.content(), lab.query("SELECT name FROM api_token")) == (False, [("laptop",)])
 
 
 SET_UP = {"ISSUER": "https://login.example.edu", "CLIENT_ID": "id", "CLIENT_SECRET": "hidden"}
