@@ -5,17 +5,8 @@ import os
 import sys
 
 COMMANDS = [
-    "serve",
-    "read",
-    "compare",
-    "context",
-    "export",
-    "study",
-    "backup",
-    "restore",
-    "account",
-    "web",
-    "worker",
+    *("serve", "read", "compare", "add", "context", "close", "judge", "export", "study"),
+    *("backup", "restore", "account", "web", "worker"),
 ]
 
 

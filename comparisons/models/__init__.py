@@ -2,6 +2,7 @@
 
 from comparisons.models.comparison import KINDS, Comparison, Output, Page, System
 from comparisons.models.context import Context, Corpus
+from comparisons.models.judging import Judge, JudgedPage
 from comparisons.models.rounds import Round
 from comparisons.models.running import MAX_EVALUATORS
 from comparisons.models.voting import Assignment, Click, Evaluator, now_ms
@@ -15,6 +16,8 @@ __all__ = [
     "Context",
     "Corpus",
     "Evaluator",
+    "Judge",
+    "JudgedPage",
     "Output",
     "Page",
     "Round",

@@ -1,4 +1,6 @@
-from comparisons.urls import context, results, setting_up, voting
+from comparisons.urls import context, judging, results, setting_up, voting
 
 app_name = "comparisons"
-urlpatterns = [*voting.urlpatterns, *setting_up.urlpatterns, *results.urlpatterns, *context.urlpatterns]
+urlpatterns = [
+    route for part in (voting, setting_up, results, context, judging) for route in part.urlpatterns
+]

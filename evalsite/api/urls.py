@@ -10,6 +10,7 @@ from classifier_study.api import StudyViewSet
 from comparisons.api.comparisons import ComparisonViewSet
 from comparisons.api.context import ContextViewSet, CorpusViewSet
 from comparisons.api.evaluators import EvaluatorViewSet
+from comparisons.api.judging import JudgeViewSet
 from comparisons.api.outputs import OutputViewSet
 from comparisons.api.results import ResultViewSet
 from evalsite.api.accounts import AccountViewSet, NewcomerViewSet, TokenViewSet
@@ -35,6 +36,7 @@ router.register("comparisons", ComparisonViewSet, "comparison")
 router.register("comparisons/<int:pk>/evaluators", EvaluatorViewSet, "evaluator")
 router.register("comparisons", ResultViewSet, "results")
 router.register("comparisons", ContextViewSet, "context")
+router.register("comparisons/<int:pk>/models", JudgeViewSet, "model")
 router.register("corpora", CorpusViewSet, "corpus")
 router.register("outputs", OutputViewSet, "output")
 router.register("studies", StudyViewSet, "study")

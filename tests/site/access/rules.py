@@ -1,9 +1,10 @@
 """Who may use each route. A route that is missing here fails the walk."""
 
-from tests.site.access import results, setting_up, site, studies, study_results, voting
+from tests.site.access import judging, results, setting_up, site, studies, study_results, voting
 from tests.site.access.rule import ADMINS, MANAGERS, NOBODY, READERS
 
-RULES = site.RULES | voting.RULES | setting_up.RULES | results.RULES | studies.RULES | study_results.RULES
+PARTS = (site, voting, setting_up, results, judging, studies, study_results)
+RULES = {name: rule for part in PARTS for name, rule in part.RULES.items()}
 
 
 def secrets(world):

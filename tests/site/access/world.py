@@ -16,6 +16,7 @@ from classifier_study.models import Study
 from classifier_study.services import drafts as study_drafts
 from comparisons.models import Comparison, Evaluator
 from comparisons.services import evaluators, running
+from comparisons.services.judging import judges
 from comparisons.services.participants import Participant
 from evalsite.accounts import services as accounts
 from evalsite.api.models import issue_token
@@ -84,6 +85,7 @@ def _votes(comparison):
     voting.vote(evaluator, "apple", {"plum": 1})
     voting.vote(rival, "apple", {"plum": 2, "laptop": -1}, comment="Private comment")
     voting.vote(rival, "oak", {"cask": 1})
+    judges.store_page(judges.begin_run(comparison, "model", "made-up"), 1, [1, -1, 0, 0])
     voting.vote(revoked, "oak", {"cask": 1})
     evaluators.exclude(revoked, "Private reason")
     evaluators.set_revoked(revoked, revoked=True)

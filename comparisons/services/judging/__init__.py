@@ -1,0 +1,1 @@
+"""Giving a model the blind pages, and taking its votes back."""
