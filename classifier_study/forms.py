@@ -1,17 +1,23 @@
-"""The forms of a study: upload, set-up and cost."""
+"""The forms of a study: upload and set-up."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from django import forms
 
 from classifier_study.method.design.plan_records import Contents, Plan
-from classifier_study.method.settings import DESIGNS, NUMBERS, STEMMERS, UNJUDGED, Settings
+from classifier_study.method.settings import CLASSIFIERS, DESIGNS, NUMBERS, STEMMERS, UNJUDGED, Settings
+from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.core.wording import counted
 from evalsite.workspace.forms import FilesField
 
 MEANINGS = {"relevant": "Relevant", "irrelevant": "Irrelevant", "unjudged": "Not judged"}
+MOST_SHOWN = 12
+"""More assessors than this fold into a menu."""
+MOST_LISTED = 300
+"""Django refuses a form of 1,000 fields."""
+_AS_GIVEN = ("design", "stemmer", "classes_as_topics", *NUMBERS)
 
 
 class UploadForm(forms.Form):
@@ -23,8 +29,14 @@ class UploadForm(forms.Form):
     )
     judgments = FilesField(
         help_text="A table of topic, document, assessor and label; a column for each assessor; a TREC qrels "
-        "file for each assessor; or an export from doccano, Label Studio or Rayyan."
+        "file for each assessor; or an export from doccano, Label Studio, Prodigy, MTurk or Rayyan."
     )
+
+
+class FilesForm(forms.Form):
+    """More files for one of a draft's uploads, or others in their place."""
+
+    files = FilesField(error_messages={"required": "Choose at least one file."})
 
 
 class NameForm(forms.Form):
@@ -32,25 +44,109 @@ class NameForm(forms.Form):
 
 
 class SetUpForm(forms.Form):
-    """Assessors and labels are posted by their place in the list, since a browser may alter their text."""
+    """A study's settings. Assessors and labels are posted by their place, since a browser may alter their text."""
 
     def __init__(self, data: Mapping[str, Any] | None, contents: Contents, plan: Plan | None) -> None:
         super().__init__(data)
         self.contents = contents
-        saved = plan.settings if plan else Settings("", unjudged=contents.unjudged)
-        self._add_assessors(saved)
-        for place, label in enumerate(contents.labels):
+        self.names = [assessor.name for assessor in contents.assessors]
+        self.saved = saved = plan.settings if plan else Settings("", unjudged=contents.unjudged)
+        # One group more than there are, so that another can be added.
+        posted = sum(key.startswith("merge-name-") for key in data or ())
+        self.groups = [*saved.merge, *[""] * max(1, min(posted, limits.ASSESSORS) - len(saved.merge))]
+        self._add_authority()
+        self.fields["leave_out"] = self._checkboxes("Leave out", saved.leave_out)
+        for number, group in enumerate(self.groups):
+            self._add_group(number, group)
+        self._add_labels(plan)
+        self._add_choices()
+        for name, setting in NUMBERS.items():
+            field = forms.IntegerField if setting.whole else forms.FloatField
+            self.fields[name] = field(label=setting.label, help_text=setting.help)
+            self.fields[name].widget.attrs.update(min=setting.low, max=setting.high)
+        self.initial = {name: getattr(saved, name) for name in ("unjudged", "classifier", *_AS_GIVEN)}
+
+    def _add_authority(self) -> None:
+        about = "The assessor whose word counts. The others are the stand-ins."
+        errors = {"required": "Choose the assessor whose word counts."}
+        if len(self.names) > MOST_LISTED:
+            self.fields["authority"] = forms.CharField(
+                help_text=f"{about} Type the name, as in “{self.names[0]}”.",
+                initial=self.saved.authority,
+                error_messages=errors,
+            )
+            return
+        labels = [
+            f"{each.name} ({counted(each.judgments, 'judgment')}, {counted(each.topics, 'topic')})"
+            for each in self.contents.assessors
+        ]
+        merged = [f"{group} (merged)" for group in self.saved.merge] or ["The majority of those merged below"]
+        places = {name: place for place, name in enumerate([*self.names, *self.saved.merge])}
+        self.fields["authority"] = forms.TypedChoiceField(
+            help_text=about,
+            choices=[("", "Choose")] * (len(labels) > MOST_SHOWN)
+            + [*enumerate(labels + merged * (len(labels) > 2))],
+            coerce=int,
+            widget=forms.Select if len(labels) > MOST_SHOWN else forms.RadioSelect,
+            initial=places.get(self.saved.authority),
+            error_messages=errors,
+        )
+
+    def _checkboxes(self, label: str, ticked: Collection[str]) -> forms.Field:
+        """Make a checkbox for each assessor or, in a large crowd, only for those who are ticked already."""
+        shown = {
+            place: name
+            for place, name in enumerate(self.names)
+            if len(self.names) <= MOST_LISTED or name in ticked
+        }
+        return forms.TypedMultipleChoiceField(
+            label=label,
+            choices=shown,
+            coerce=int,
+            widget=forms.CheckboxSelectMultiple,
+            initial=[place for place, name in shown.items() if name in ticked],
+            required=False,
+        )
+
+    def _add_group(self, number: int, group: str) -> None:
+        members, known = self.saved.members(group) if group else (), set(self.names)
+        self.fields[f"merge-name-{number}"] = forms.CharField(
+            label="Name of the merged assessor",
+            initial=group or ("crowd" if not number else ""),
+            max_length=100,
+            required=False,
+        )
+        self.fields[f"merge-pattern-{number}"] = forms.CharField(
+            label="Merge every name like",
+            help_text="Such as worker*, or * for everyone but the authority. Part several with commas.",
+            initial=", ".join(member for member in members if member not in known),
+            required=False,
+        )
+        self.fields[f"merge-members-{number}"] = self._checkboxes("Or choose them", set(members))
+
+    def _add_labels(self, plan: Plan | None) -> None:
+        self.fields["classes_as_topics"] = forms.BooleanField(
+            label="The labels are classes: make a topic of each",
+            help_text="A class is then relevant in its own topic. Only “Not judged” still applies below.",
+            required=False,
+        )
+        earlier = plan.labels if plan else {}
+        if self.saved.classes_as_topics:
+            earlier = dict.fromkeys(self.saved.unjudged_labels or (), "unjudged")
+        for place, label in enumerate(self.contents.labels[:MOST_LISTED]):
             self.fields[f"label-{place}"] = forms.ChoiceField(
                 label=f"Label “{label.name}” ({counted(label.judgments, 'judgment')})",
                 choices={"": "Choose", **MEANINGS},
-                initial=plan.labels[label.name] if plan else label.meaning,
+                initial=earlier.get(label.name, label.meaning),
+                required=not self["classes_as_topics"].data,
                 error_messages={"required": "Say what this label means."},
             )
+
+    def _add_choices(self) -> None:
+        doubt = "These judgments may list only relevant documents. If so, the rest are irrelevant."
         self.fields["unjudged"] = forms.ChoiceField(
             label="A document that an assessor did not judge is",
-            help_text=""
-            if contents.unjudged
-            else "These judgments may list only relevant documents. If so, the rest are irrelevant.",
+            help_text="" if self.contents.unjudged else doubt,
             choices=UNJUDGED,
             widget=forms.RadioSelect,
             required=False,
@@ -61,56 +157,68 @@ class SetUpForm(forms.Form):
             help_text="Stop words are removed only in English.",
             choices=STEMMERS,
         )
-        for name, number in NUMBERS.items():
-            field = forms.IntegerField if number.whole else forms.FloatField
-            self.fields[name] = field(label=number.label, help_text=number.help)
-            self.fields[name].widget.attrs.update(min=number.low, max=number.high)
-        self.initial = {name: getattr(saved, name) for name in ("unjudged", "design", "stemmer", *NUMBERS)}
-
-    def _add_assessors(self, saved: Settings) -> None:
-        assessors = dict(enumerate(self.contents.assessors))
-        self.fields["authority"] = forms.TypedChoiceField(
-            help_text="The assessor whose word counts. The others are the stand-ins.",
-            choices={
-                place: f"{each.name} ({counted(each.judgments, 'judgment')}, {counted(each.topics, 'topic')})"
-                for place, each in assessors.items()
-            },
-            coerce=int,
+        self.fields["classifier"] = forms.ChoiceField(
+            help_text="The paper's SVM always runs. Another classifier, or your vectors, are shown beside it.",
+            choices=CLASSIFIERS,
             widget=forms.RadioSelect,
-            initial=next((place for place, each in assessors.items() if each.name == saved.authority), None),
-            error_messages={"required": "Choose the assessor whose word counts."},
-        )
-        self.fields["leave_out"] = forms.TypedMultipleChoiceField(
-            label="Leave out",
-            choices={place: each.name for place, each in assessors.items()},
-            coerce=int,
-            widget=forms.CheckboxSelectMultiple,
-            initial=[place for place, each in assessors.items() if each.name in saved.leave_out],
             required=False,
         )
 
     def label_fields(self) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith("label-")]
 
+    def group_fields(self) -> list[list[forms.BoundField]]:
+        parts = ("name", "pattern", "members")
+        return [[self[f"merge-{part}-{number}"] for part in parts] for number in range(len(self.groups))]
+
     def number_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in NUMBERS]
 
+    def is_crowd(self) -> bool:
+        return len(self.names) > limits.ASSESSORS
+
+    def has_groups(self) -> bool:
+        return any(pattern.value() or members.value() for _, pattern, members in self.group_fields())
+
     def has_more_to_show(self) -> bool:
-        """Whether the settings that are folded away hold an error, or anything but the defaults."""
+        """Tell whether the settings that are folded away hold an error, or anything but the defaults."""
         defaults = Settings("")
         changed = (str(field.value()) != str(getattr(defaults, field.name)) for field in self.number_fields())
         return bool(self["leave_out"].value()) or any(changed)
 
     def settings(self) -> Settings:
-        chosen, assessors = self.cleaned_data, self.contents.assessors
-        meanings = {label.name: chosen[f"label-{place}"] for place, label in enumerate(self.contents.labels)}
-        if "relevant" not in meanings.values():
-            raise InputError("At least one label must count as relevant.")
+        chosen, merge = self.cleaned_data, self._merge()
+        labels = enumerate(self.contents.labels[:MOST_LISTED])
+        meanings = {label.name: chosen[f"label-{place}"] for place, label in labels}
+        relevant = [label for label, meaning in meanings.items() if meaning == "relevant"]
+        if not chosen["classes_as_topics"] and (not relevant or len(meanings) < len(self.contents.labels)):
+            raise InputError("At least one label must count as relevant, or each must be a topic.")
+        authority = chosen["authority"]
+        if isinstance(authority, int):
+            if authority >= len(self.names) + len(merge):
+                raise InputError(
+                    "The authority is a merged assessor. Choose whom to merge, or another authority."
+                )
+            authority = [*self.names, *merge][authority]
         return Settings(
-            authority=assessors[chosen["authority"]].name,
-            leave_out=tuple(assessors[place].name for place in chosen["leave_out"]),
-            relevant_labels=tuple(label for label, meaning in meanings.items() if meaning == "relevant"),
+            authority=authority,
+            leave_out=tuple(self.names[place] for place in chosen["leave_out"]),
+            relevant_labels=() if chosen["classes_as_topics"] else tuple(relevant),
             unjudged_labels=tuple(label for label, meaning in meanings.items() if meaning == "unjudged"),
             unjudged=chosen["unjudged"] or None,
-            **{name: chosen[name] for name in ("design", "stemmer", *NUMBERS)},
+            classifier=chosen["classifier"] or "svm",
+            merge=merge,
+            **{name: chosen[name] for name in _AS_GIVEN},
         )
+
+    def _merge(self) -> dict[str, str | tuple[str, ...]]:
+        merge: dict[str, str | tuple[str, ...]] = {}
+        for fields in self.group_fields():
+            name, patterns, places = (self.cleaned_data[field.name] for field in fields)
+            members = (
+                *filter(None, map(str.strip, patterns.split(","))),
+                *(self.names[place] for place in places),
+            )
+            if members and merge.setdefault(name, members) != members:
+                raise InputError(f"Two merged assessors are called “{name}”. Give each its own name.")
+        return merge

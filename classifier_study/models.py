@@ -30,6 +30,12 @@ class Dataset(models.Model):
         return {"documents": self.documents, "judgments": self.judgments}
 
     @property
+    def has_texts_in_judgments(self) -> bool:
+        """Whether every file of documents is also one of the judgments."""
+        documents, judgments = ({file["sha256"] for file in each.files} for each in self.uploads.values())
+        return documents <= judgments
+
+    @property
     def folder(self) -> Path:
         return self.documents.folder / f"reading-{self.reading}"
 
@@ -50,6 +56,7 @@ class Study(Work):
     dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="studies")
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     stored_plan = models.JSONField(null=True)
+    stored_earlier_plan = models.JSONField(null=True, help_text="The plan before the files last changed.")
     stored_report = models.JSONField(null=True)
     topic_count = models.PositiveIntegerField(default=0, help_text="How many topics the plan keeps.")
     vectors = models.ForeignKey(
@@ -82,16 +89,28 @@ class Study(Work):
         return msgspec.convert(self.stored_plan, Plan) if self.stored_plan else None
 
     @property
+    def last_plan(self) -> Plan | None:
+        """The plan or, while the files do not fit it, the one before. It holds the user's choices."""
+        stored = self.stored_plan or self.stored_earlier_plan
+        return msgspec.convert(stored, Plan) if stored else None
+
+    @property
+    def uploads(self) -> dict[str, Upload]:
+        return self.dataset.uploads | ({"vectors": self.vectors} if self.vectors else {})
+
+    @property
     def settings(self) -> Settings | None:
         return msgspec.convert(self.stored_plan["settings"], Settings) if self.stored_plan else None
 
     @cached_property
     def report(self) -> Report:
-        """Only a finished study has one."""
+        """The report of a finished study."""
         return msgspec.convert(self.stored_report, Report)
 
 
 class TopicRun(models.Model):
+    """The result of one of a study's topics."""
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="runs")
     number = models.PositiveIntegerField(help_text="From 1, among the topics that the plan keeps.")
     stored_result = models.JSONField()
@@ -110,7 +129,7 @@ class TopicRun(models.Model):
 
 
 class Figure(models.Model):
-    """Drawn by the worker, so that showing a report needs no matplotlib."""
+    """One of a report's figures. The worker draws it, so that showing a report needs no matplotlib."""
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="figures")
     key = models.CharField(max_length=40)

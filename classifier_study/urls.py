@@ -8,6 +8,8 @@ _one_study = [
     path("", results.detail, name="detail"),
     path("set-up/", setup.set_up, name="setup"),
     path("skipped-<slug:role>.csv", setup.skipped, name="skipped"),
+    path("files/<slug:role>/", setup.files, name="files"),
+    path("rechecked/", setup.rechecked, name="rechecked"),
     path("settings/", setup.manage, name="manage"),
     path("cancel/", setup.cancel, name="cancel"),
     path("again/", setup.again, name="again"),
@@ -25,7 +27,6 @@ _one_study = [
 
 urlpatterns = [
     path("studies/new/", setup.new, name="new"),
-    path("studies/sample-<slug:role>.csv", setup.sample, name="sample"),
     path("studies/<int:pk>/", include(_one_study)),
     path("studies/public/<slug:token>/", results.public, name="public"),
     path("studies/public/<slug:token>/<slug:key>.<slug:format>", results.public_figure, name="public-figure"),

@@ -8,11 +8,14 @@ from rest_framework import serializers
 from classifier_study.method.design.plan_records import Contents, Plan
 from classifier_study.method.settings import CLASSIFIERS, DESIGNS, NUMBERS, STEMMERS, UNJUDGED, Settings
 from classifier_study.models import Study
+from classifier_study.services.drafts import lacks_documents
 from classifier_study.services.status import Status, status, statuses
 from evalsite.workspace.api.fields import DataclassSerializer, Files, Strict, Typed
 from evalsite.workspace.api.schema import json_schema
 from evalsite.workspace.api.uploads import ReadOptionsSerializer, UploadSerializer
 from evalsite.workspace.api.views import WorkSerializer
+
+VECTORS = "Document vectors for a variant: an .npz with `ids` and `vectors`, or a table of an id and numbers."
 
 
 @extend_schema_field(json_schema(Status))
@@ -41,8 +44,13 @@ class NewStudySerializer(Strict):
     name = serializers.CharField(max_length=200, allow_blank=True, default="")
     documents = Files(required=False, help_text="Leave this out if the judgments' files hold the texts too.")
     judgments = Files(allow_empty=False)
+    vectors = Files(required=False, help_text=VECTORS)
     documents_options = ReadOptionsSerializer(required=False)
     judgments_options = ReadOptionsSerializer(required=False)
+
+
+class StudyFilesSerializer(Strict):
+    files = Files(allow_empty=False)
 
 
 class StudySettingsSerializer(DataclassSerializer):
@@ -69,5 +77,12 @@ class StudySetupSerializer(serializers.Serializer[Study]):
     status = StatusField()
     documents = UploadSerializer(source="dataset.documents")
     judgments = UploadSerializer(source="dataset.judgments")
+    vectors = UploadSerializer(allow_null=True)
+    lacks_documents = serializers.SerializerMethodField(
+        help_text="Whether the documents must still be added."
+    )
     contents = Typed(Contents | None, source="dataset.contents", help_text="Once the files are read.")
     plan = Typed(Plan | None, help_text="Once there are settings. A topic with no stand-ins is left out.")
+
+    def get_lacks_documents(self, study: Study) -> bool:
+        return lacks_documents(study)

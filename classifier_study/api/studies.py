@@ -9,13 +9,14 @@ from rest_framework.response import Response
 from classifier_study.api.results import StudyResults
 from classifier_study.api.serializers import (
     NewStudySerializer,
+    StudyFilesSerializer,
     StudySerializer,
     StudySettingsSerializer,
     StudySetupSerializer,
 )
 from classifier_study.method.settings import Settings
 from classifier_study.models import Study
-from classifier_study.services import drafts, runs
+from classifier_study.services import drafts, mending, runs
 from classifier_study.views import downloads
 from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace.api.fields import validated
@@ -23,11 +24,15 @@ from evalsite.workspace.api.schema import download, one_of
 from evalsite.workspace.api.uploads import ReadOptionsSerializer
 
 ROLES = ("documents", "judgments")
+_files_schema = extend_schema(
+    parameters=[one_of("role", mending.ROLES)], request=StudyFilesSerializer, responses=StudySetupSerializer
+)
 
 
 class StudyViewSet(StudyResults):
     model = Study
     serializer_class = StudySerializer
+    takes_files = ("create", "replace_files", "add_files", "rechecked")
 
     def delete_work(self, work: Study) -> None:
         drafts.delete(work)
@@ -41,7 +46,14 @@ class StudyViewSet(StudyResults):
         given = validated(NewStudySerializer, request)
         options = {role: ReadOptions(**given.get(f"{role}_options", {})) for role in ROLES}
         documents = given.get("documents", [])
-        study = drafts.create(self.user, documents, given["judgments"], name=given["name"], options=options)
+        study = drafts.create(
+            self.user,
+            documents,
+            given["judgments"],
+            name=given["name"],
+            options=options,
+            vectors=given.get("vectors", []),
+        )
         return self.respond(StudySerializer, study, 201)
 
     @extend_schema(request=None, responses={201: StudySerializer})
@@ -73,8 +85,44 @@ class StudyViewSet(StudyResults):
         study = self.get_object()
         if role not in ROLES:
             raise Http404
-        drafts.correct(study, role, ReadOptions(**validated(ReadOptionsSerializer, request)))
+        mending.correct(study, role, ReadOptions(**validated(ReadOptionsSerializer, request)))
         return self.respond(StudySetupSerializer, study)
+
+    @_files_schema
+    @action(["put"], detail=True, url_path="setup/<slug:role>/files", url_name="files")
+    def replace_files(self, request: Request, pk: int, role: str) -> Response:
+        """Replace a draft's documents, judgments or vectors. Its settings are kept if they still fit."""
+        return self._change_files(role, add=False)
+
+    @_files_schema
+    @replace_files.mapping.post
+    def add_files(self, request: Request, pk: int, role: str) -> Response:
+        """Add files to a draft's documents, judgments or vectors. Each takes the place of any of its name."""
+        return self._change_files(role, add=True)
+
+    def _change_files(self, role: str, *, add: bool) -> Response:
+        study = self.get_object()
+        if role not in mending.ROLES:
+            raise Http404
+        mending.change_files(study, role, validated(StudyFilesSerializer, self.request)["files"], add=add)
+        return self.respond(StudySetupSerializer, study)
+
+    @extend_schema(responses={204: None})
+    @action(["delete"], detail=True, url_path="setup/vectors", url_name="vectors")
+    def remove_vectors(self, request: Request, pk: int) -> Response:
+        """Remove a draft's vectors."""
+        mending.remove_vectors(self.get_object())
+        return Response(status=204)
+
+    @extend_schema(request=StudyFilesSerializer, responses={201: StudySerializer})
+    @action(["post"], detail=True)
+    def rechecked(self, request: Request, pk: int) -> Response:
+        """Make a new draft with a filled-in list to recheck added as the authority's judgments.
+
+        Only the rows that have the authority's name under `assessor` count.
+        """
+        again = mending.with_rechecks(self.get_object(), validated(StudyFilesSerializer, request)["files"])
+        return self.respond(StudySerializer, again, 201)
 
     @extend_schema(parameters=[one_of("role", ROLES)], responses=download("csv"))
     @action(detail=True, url_path="setup/<slug:role>/skipped.csv")

@@ -1,33 +1,43 @@
-"""Reading a dataset's uploads, and the files that the reading leaves for every study of it."""
+"""Reading a study's uploads into stored files, and loading those."""
 
+import io
+import os
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from functools import lru_cache, partial
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
-from classifier_study import readers
+from classifier_study.method.design.judgments import Judgment
+from classifier_study.method.design.plan_records import Plan
 from classifier_study.method.settings import Settings
-from classifier_study.models import Dataset
-from classifier_study.readers.text_file import text_at
+from classifier_study.models import Dataset, Study
+from classifier_study.readers import read_judgments
+from classifier_study.readers.documents import read_documents_into
+from classifier_study.readers.shared_files import shared_options
+from classifier_study.readers.text_file import TextFile, text_at
 from evalsite.core.errors import InputError
+from evalsite.core.reading.options import ReadOptions, ReadReport
+from evalsite.core.reading.sources import part_of
 from evalsite.workspace import jobs, uploads
-from evalsite.workspace.models import Job, new_token
+from evalsite.workspace.models import Job, Upload, new_token
 from evalsite.workspace.store import remove_folder, write_file
 
 if TYPE_CHECKING:
     from classifier_study.method.design.collection import Collection
 
 READ_TASK = "classifier_study.read"
+VECTORS_FILE = "vectors.npz"
+"""The file in an upload's folder that holds its vectors once they have been read."""
 
 
 @contextmanager
 def provisional(folder: Path) -> Iterator[None]:
-    """Around a job that writes a new folder and finishes: if it was cancelled, the folder goes."""
+    """Remove the new folder that a job writes in this block, if the job is cancelled or cannot write it."""
     try:
         yield
     except (jobs.LeaseLostError, OSError):
@@ -38,47 +48,123 @@ def provisional(folder: Path) -> Iterator[None]:
 
 
 def run_read(job: Job) -> None:
-    dataset = Dataset.objects.get(studies=job.work_id)
-    documents = uploads.read(
-        dataset.documents, partial(readers.read_documents, progress=lambda share: job.advance(share * 0.6))
-    )
-    judgments = uploads.read(
-        dataset.judgments,
-        partial(readers.read_judgments, progress=lambda share: job.advance(0.6 + share * 0.3)),
-    )
-    collection, dataset.reading, problem = None, new_token(), ""
-    if documents is not None and judgments is not None:
-        from classifier_study.method.design.collection import collect
-
+    """Read whichever of a study's uploads have changed, and set it up as it was before if that still fits."""
+    study = Study.objects.get(pk=job.work_id)
+    dataset, problem, is_new = study.dataset, "", not study.dataset.reading
+    changed = [*dataset.uploads.values(), dataset] if is_new else []
+    dataset.reading = dataset.reading or new_token()
+    with provisional(dataset.folder) if is_new else nullcontext():
+        if is_new:
+            problem = _read_dataset(dataset, job)
+        if study.vectors and study.vectors.state == Upload.State.UNREAD:
+            _read_vectors(study.vectors)
+            changed.append(study.vectors)
         try:
-            collection = collect(documents, judgments)
+            study.stored_plan = msgspec.to_builtins(plan := _plan_as_before(study))
+            study.topic_count = len(plan.kept) if plan else 0
         except InputError as error:
-            problem = f"{dataset}: {error}"
-    with provisional(dataset.folder):
-        if collection and documents:
-            _store(dataset, collection, documents)
-        else:
-            dataset.reading, dataset.stored_contents = "", None
+            problem = f"The earlier set-up does not fit these files. {error}"
         with jobs.finishing(job):
-            dataset.documents.save()
-            dataset.judgments.save()
-            dataset.save()
+            for row in changed:
+                row.save()
+            study.save(update_fields=["stored_plan", "topic_count"])
             # Not raised, because the previews that let the user mend it must be stored.
             Job.objects.filter(pk=job.pk).update(error=problem)
 
 
-def _store(dataset: Dataset, collection: "Collection", documents: dict[str, str]) -> None:
+def _read_dataset(dataset: Dataset, job: Job) -> str:
+    """Read both uploads into the dataset's folder. Return why they do not fit together, or ""."""
+    options = dataset.documents.options, dataset.judgments.options
+    of_documents, of_judgments = shared_options(*options) if dataset.has_texts_in_judgments else options
+    dataset.folder.mkdir(parents=True)
+    problem = ""
+    # Whether unjudged documents count is not known yet, so every text is kept: on disk, as it is read.
+    with (dataset.folder / "texts.jsonl").open("w+b") as file:
+        texts = TextFile(file)
+
+        def read_texts(paths: list[Path], _: ReadOptions) -> tuple[TextFile, ReadReport]:
+            return texts, read_documents_into(texts, paths, of_documents, part_of(job.advance, 0, 0.6))
+
+        documents = uploads.read(dataset.documents, read_texts)
+        judgments = uploads.read(
+            dataset.judgments,
+            lambda paths, _: read_judgments(paths, of_judgments, part_of(job.advance, 0.6, 0.3)),
+        )
+        file.flush()
+        os.fsync(file.fileno())
+    if documents is not None and judgments is not None:
+        try:
+            _store(dataset, texts.offsets, judgments)
+        except InputError as error:
+            problem = f"{dataset.judgments if dataset.has_texts_in_judgments else dataset}: {error}"
+    if documents is None or judgments is None or problem:
+        shutil.rmtree(dataset.folder)
+        dataset.reading, dataset.stored_contents = "", None
+    return problem
+
+
+def _store(dataset: Dataset, offsets: dict[str, int], judgments: list[Judgment]) -> None:
     from classifier_study.method import storage
     from classifier_study.method.design import plan
+    from classifier_study.method.design.collection import collect
 
-    lines = [msgspec.json.encode(documents[doc_id]) + b"\n" for doc_id in collection.doc_ids]
-    write_file(dataset.folder / "texts.jsonl", b"".join(lines))
-    write_file(dataset.folder / "offsets.json", msgspec.json.encode([0, *accumulate(map(len, lines))]))
+    collection = collect(offsets, judgments)
+    write_file(
+        dataset.folder / "offsets.json", msgspec.json.encode([offsets[it] for it in collection.doc_ids])
+    )
     write_file(dataset.folder / "collection.npz", storage.pack(collection))
     dataset.stored_contents = msgspec.to_builtins(plan.describe(collection))
 
 
+def _read_vectors(upload: Upload) -> None:
+    import numpy as np
+
+    from classifier_study.readers.vectors import read_vectors
+
+    if vectors := uploads.read(upload, read_vectors):
+        packed = io.BytesIO()
+        np.savez(packed, ids=list(vectors), vectors=list(vectors.values()))
+        del vectors
+        write_file(upload.folder / VECTORS_FILE, packed.getvalue())
+
+
+def _plan_as_before(study: Study) -> Plan | None:
+    """Plan with the user's earlier choices, unless there are labels now whose meaning they have not given."""
+    earlier, contents = study.last_plan, study.dataset.contents
+    if not earlier or not contents or (study.vectors and study.vectors.problem):
+        return None
+    settings, labels = earlier.settings, {label.name for label in contents.labels}
+    if settings.relevant_labels and not (
+        labels <= earlier.labels.keys() and labels & set(settings.relevant_labels)
+    ):
+        return None
+    if not settings.classes_as_topics:
+        gone = earlier.labels.keys() - labels
+        relevant, unjudged = (
+            names and tuple(name for name in names if name not in gone)
+            for names in (settings.relevant_labels, settings.unjudged_labels)
+        )
+        settings = replace(settings, relevant_labels=relevant or (), unjudged_labels=unjudged)
+    return make_plan(study, settings)
+
+
+def make_plan(study: Study, settings: Settings) -> Plan:
+    """Check settings against a study's files, and say what would run."""
+    import numpy as np
+
+    from classifier_study.method.design.plan import plan_study
+    from classifier_study.method.design.vectors import needing_vectors
+
+    collection = load_collection(study.dataset, settings)
+    plan = plan_study(collection, settings)
+    if study.vectors:
+        with np.load(study.vectors.folder / VECTORS_FILE) as stored:
+            needing_vectors(collection, plan.settings, dict.fromkeys(stored["ids"].tolist()))
+    return plan
+
+
 def forget_reading(dataset: Dataset) -> None:
+    """Remove what was read, so that the next job reads the uploads afresh."""
     remove_folder(dataset.folder)
     dataset.reading, dataset.stored_contents = "", None
     dataset.save()
@@ -98,7 +184,7 @@ def _arranged(folder: Path, settings: Settings) -> "Collection":
 
 @lru_cache(maxsize=1)
 def _collection_in(folder: Path) -> "Collection":
-    """Kept between a study's topics. A reading's folder never changes."""
+    """Load a collection, and keep it between a study's topics. Its folder never changes."""
     from classifier_study.method import storage
     from classifier_study.method.design import collection
 
@@ -106,13 +192,16 @@ def _collection_in(folder: Path) -> "Collection":
 
 
 def all_texts(dataset: Dataset) -> Iterator[str]:
-    """In the order of `Collection.doc_ids`."""
-    with (dataset.folder / "texts.jsonl").open("rb") as file:
-        yield from map(msgspec.json.Decoder(str).decode, file)
+    """Yield every text, in the order of `Collection.doc_ids`."""
+    return _texts(dataset, range(len(_collection_in(dataset.folder).doc_ids)), None)
 
 
 def texts(dataset: Dataset, documents: list[int], most: int | None = None) -> list[str]:
     """Fetch the texts at some places in `Collection.doc_ids`: whole, or the first `most` characters of each."""
+    return list(_texts(dataset, documents, most))
+
+
+def _texts(dataset: Dataset, documents: Iterable[int], most: int | None) -> Iterator[str]:
     offsets = msgspec.json.decode((dataset.folder / "offsets.json").read_bytes())
     with (dataset.folder / "texts.jsonl").open("rb") as file:
-        return [text_at(file, offsets[document], most) for document in documents]
+        yield from (text_at(file, offsets[document], most) for document in documents)

@@ -1,10 +1,11 @@
 """Setting a study up: from uploaded files to a plan that is ready to run."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.formats import date_format
 
@@ -24,6 +25,7 @@ _LOCKED = {
     "running": "The study is running. Cancel it to change its set-up.",
     "finished": "The study has finished. Run it again to try other settings.",
 }
+NO_TEXTS = "These judgments do not hold the documents' texts. Add the documents."
 
 
 def create(
@@ -33,22 +35,28 @@ def create(
     *,
     name: str = "",
     options: Mapping[str, ReadOptions] | None = None,
+    vectors: Sequence[uploads.Source] = (),
 ) -> Study:
-    """Make a draft. With no documents, the judgments' files hold the texts too.
+    """Make a draft. With no documents, the texts are sought in the judgments' files.
 
     Small files are read at once, and bad ones leave nothing behind.
     """
-    with uploads.receiving(judgments) as (labels,), uploads.receiving(documents or labels.paths) as (texts,):
+    with (
+        uploads.receiving(judgments, *filter(None, [vectors])) as (labels, *rows),
+        uploads.receiving(documents or labels.paths) as (texts,),
+    ):
         with transaction.atomic():
             dataset = Dataset.objects.create(documents=texts, judgments=labels)
             for role, corrections in (options or {}).items():
                 uploads.correct(dataset.uploads[role], corrections)
             name = name or f"{DEFAULT_NAME}, {date_format(timezone.localtime(), 'j F Y, H:i')}"
-            study = Study.objects.create(owner=owner, dataset=dataset, name=name[:200])
+            study = Study.objects.create(
+                owner=owner, dataset=dataset, name=name[:200], vectors=next(iter(rows), None)
+            )
             jobs.enqueue(study, datasets.READ_TASK)
         try:
-            if _read(study):
-                _refuse_bad_input(study, alone=not documents)
+            if read_if_quick(study):
+                _refuse_bad_input(study)
         except BaseException:
             study.delete()
             dataset.delete()
@@ -56,9 +64,13 @@ def create(
     return study
 
 
-def _read(study: Study) -> bool:
-    """Read the files now if that is quick, or leave them to a worker. Says whether they are read."""
-    quick = all(uploads.is_quick(upload) for upload in study.dataset.uploads.values())
+def read_if_quick(study: Study) -> bool:
+    """Read the files now if that is quick, or leave them to a worker. Return whether they are read."""
+    study.refresh_from_db()
+    unread = [
+        upload for upload in study.uploads.values() if not study.dataset.reading or upload == study.vectors
+    ]
+    quick = all(uploads.is_quick(upload) for upload in unread)
     if quick:
         jobs.finish(study)
     else:
@@ -67,66 +79,66 @@ def _read(study: Study) -> bool:
     return quick
 
 
-def _refuse_bad_input(study: Study, *, alone: bool) -> None:
-    for role, upload in reversed(study.dataset.uploads.items()):
-        if upload.state == Upload.State.REFUSED:
-            hint = " Add the documents' files." if alone and role == "documents" else ""
-            raise InputError(upload.problem + hint)
-    # Files that do not fit together are kept only if there are other columns that the user could choose.
+def _refuse_bad_input(study: Study) -> None:
+    """Refuse files that no answer could mend. Judgments that came alone wait for their documents."""
+    alone = study.dataset.has_texts_in_judgments
+    for role, upload in reversed(study.uploads.items()):
+        if upload.state == Upload.State.REFUSED and not (alone and role == "documents"):
+            raise InputError(upload.problem)
     previews = [upload.report.preview for upload in study.dataset.uploads.values()]
-    spare_columns = any(len(each.columns) > len(each.roles) for each in previews if each)
-    if (problem := status(study).problem) and not spare_columns:
+    spare_columns = any(len(each.columns) > len(each.role_by_number) for each in previews if each)
+    if (problem := status(study).problem) and not spare_columns and not alone:
         raise InputError(problem)
 
 
+def lacks_documents(study: Study) -> bool:
+    """Tell whether only judgments were given, and no texts were found in them."""
+    documents, judgments = study.dataset.uploads.values()
+    doubt = documents.report.doubt
+    return (
+        study.dataset.has_texts_in_judgments
+        and judgments.state != Upload.State.REFUSED
+        and (documents.state == Upload.State.REFUSED or (doubt is not None and doubt.key == "text"))
+    )
+
+
 def locked_for_change(study: Study) -> Study:
-    """The study afresh and locked, if its set-up can be changed."""
+    """Fetch the study afresh and lock it, or raise `InputError` if its set-up cannot be changed now."""
     fresh = Study.objects.select_for_update().get(pk=study.pk)
     if reason := _LOCKED.get(status(fresh).state):
         raise InputError(reason)
     return fresh
 
 
-def can_correct(study: Study) -> bool:
-    return not study.dataset.studies.exclude(pk=study.pk).exists()
-
-
-def correct(study: Study, role: str, options: ReadOptions) -> None:
-    """Read the documents or the judgments again, with the user's word on their columns or encoding."""
-    with transaction.atomic():
-        fresh = locked_for_change(study)
-        if not can_correct(fresh):
-            raise InputError("Another study uses these files. Upload them again to read them differently.")
-        uploads.correct(fresh.dataset.uploads[role], options)
-        datasets.forget_reading(fresh.dataset)
-        _reset(fresh, None)
-        jobs.enqueue(fresh, datasets.READ_TASK)
-    _read(study)
+def require_read(study: Study) -> None:
+    """Raise `InputError` with the cause, unless all of the study's files have been read."""
+    if lacks_documents(study):
+        raise InputError(NO_TEXTS)
+    if not study.dataset.reading or (study.vectors and study.vectors.state != Upload.State.READ):
+        problems = [*(upload.problem for upload in study.uploads.values()), status(study).problem]
+        raise InputError(next(filter(None, problems), _LOCKED["reading"]))
 
 
 def set_up(study: Study, settings: Settings) -> Plan:
     """Keep the settings, and say which topics qualify under them."""
-    from classifier_study.method.design.plan import plan_study
-
-    dataset = study.dataset
-    if not dataset.reading:
-        problems = [*(upload.problem for upload in dataset.uploads.values()), status(study).problem]
-        raise InputError(next(filter(None, problems), _LOCKED["reading"]))
-    plan = plan_study(datasets.load_collection(dataset, settings), settings)
+    require_read(study)
+    plan = datasets.make_plan(study, settings)
     with transaction.atomic():
         fresh = locked_for_change(study)
-        if fresh.dataset.reading != dataset.reading:
+        if (fresh.dataset.reading, fresh.vectors_id) != (study.dataset.reading, study.vectors_id):
             raise InputError("The files have just been read again. Check the set-up once more.")
-        _reset(fresh, plan)
+        reset(fresh, plan)
     study.refresh_from_db()
     return plan
 
 
-def _reset(study: Study, plan: Plan | None) -> None:
+def reset(study: Study, plan: Plan | None) -> None:
+    """Make the study a draft with this plan. With none, its last one is kept for the choices in it."""
     discard_run(study)
+    study.stored_earlier_plan = None if plan else study.stored_plan or study.stored_earlier_plan
     study.state, study.stored_plan = Study.State.DRAFT, msgspec.to_builtins(plan)
     study.topic_count = len(plan.kept) if plan else 0
-    study.save(update_fields=["state", "stored_plan", "topic_count"])
+    study.save(update_fields=["state", "stored_plan", "stored_earlier_plan", "topic_count"])
 
 
 def discard_run(study: Study) -> None:
@@ -138,10 +150,10 @@ def discard_run(study: Study) -> None:
 
 
 def duplicate(study: Study) -> Study:
-    """A new draft of the same files and settings. The study's own result stays as it is."""
+    """Make a new draft of the same files and settings. The study's own result stays as it is."""
     with transaction.atomic():
         fresh = Study.objects.select_for_update().get(pk=study.pk)
-        if not fresh.dataset.reading:
+        if not fresh.dataset.reading or status(fresh).state == "reading":
             raise InputError("The files have not been read, so there is nothing to run again.")
         return Study.objects.create(
             owner=fresh.owner,
@@ -151,6 +163,7 @@ def duplicate(study: Study) -> Study:
             vectors=fresh.vectors,
             stored_prices=fresh.stored_prices,
             stored_plan=fresh.stored_plan,
+            stored_earlier_plan=fresh.stored_earlier_plan,
             topic_count=fresh.topic_count,
         )
 
@@ -165,11 +178,18 @@ def delete(study: Study) -> None:
     with transaction.atomic():
         # First, so that a job which is storing its results ends before they are looked for.
         jobs.cancel(study)
-        dataset = Dataset.objects.select_for_update().get(pk=study.dataset_id)
+        fresh = Study.objects.get(pk=study.pk)
+        dataset = Dataset.objects.select_for_update().get(pk=fresh.dataset_id)
         remove_folder(study.folder)
         study.delete()
-        if not dataset.studies.exists():
-            kept = list(dataset.uploads.values())
-            dataset.delete()
-            for upload in kept:
-                uploads.delete(upload)
+        delete_unused(dataset, fresh.uploads.values())
+
+
+def delete_unused(dataset: Dataset, files: Iterable[Upload]) -> None:
+    """Delete the dataset if no study uses it, and then each of these uploads that nothing uses."""
+    if not dataset.studies.exists():
+        dataset.delete()
+    for upload in files:
+        used = Dataset.objects.filter(Q(documents=upload) | Q(judgments=upload))
+        if not used.exists() and not Study.objects.filter(vectors=upload).exists():
+            uploads.delete(upload)

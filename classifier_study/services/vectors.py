@@ -10,9 +10,6 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-CHECKED = "vectors.npz"
-"""The file in the upload's folder that holds the vectors once they have been read."""
-
 
 def load_rows(study: Study, settings: Settings) -> "NDArray[np.float32] | None":
     """Load a unit row for each of the collection's documents, or None if the study has no vectors."""
@@ -22,6 +19,6 @@ def load_rows(study: Study, settings: Settings) -> "NDArray[np.float32] | None":
 
     from classifier_study.method.design.vectors import vector_rows
 
-    with np.load(study.vectors.folder / CHECKED) as stored:
+    with np.load(study.vectors.folder / datasets.VECTORS_FILE) as stored:
         vectors = dict(zip(stored["ids"].tolist(), stored["vectors"], strict=True))
     return vector_rows(datasets.load_collection(study.dataset, settings), settings, vectors)

@@ -3,19 +3,19 @@
 from collections.abc import Callable
 
 from django.contrib import messages
+from django.core.files.uploadedfile import UploadedFile
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from classifier_study import readers, samples
-from classifier_study.forms import NameForm, SetUpForm, UploadForm
+from classifier_study import readers
+from classifier_study.forms import FilesForm, NameForm, SetUpForm, UploadForm
 from classifier_study.models import Study
-from classifier_study.services import drafts, runs
+from classifier_study.services import drafts, mending, runs
 from classifier_study.services.status import status
 from classifier_study.views import downloads
 from evalsite.core.errors import InputError
 from evalsite.workspace import access, jobs
-from evalsite.workspace.downloads import table_attachment
 from evalsite.workspace.forms import CorrectionForm, errors_on
 
 ROLES = {"documents": readers.DOCUMENT_ROLES, "judgments": readers.JUDGMENT_ROLES}
@@ -29,30 +29,22 @@ def new(request: HttpRequest) -> HttpResponse:
     return render(request, "classifier_study/new.html", {"form": form})
 
 
-def sample(request: HttpRequest, role: str) -> StreamingHttpResponse:
-    if role not in ROLES:
-        raise Http404
-    return table_attachment(samples.sample_tables()[role], "made up", "csv")
-
-
 def set_up(request: HttpRequest, pk: int) -> HttpResponse:
     study = access.managed(request, Study, pk)
     if not status(study).editable:
         return redirect(study)
     corrections = {}
     for role, upload in study.dataset.uploads.items():
-        posted = request.POST.get("correct") == str(upload.pk)
-        corrections[role] = correction = CorrectionForm(
-            request.POST if posted else None, upload, ROLES[role], readers.REPEATABLE_ROLES
-        )
+        data = request.POST if request.POST.get("correct") == str(upload.pk) else None
+        corrections[role] = correction = CorrectionForm(data, upload, ROLES[role], readers.REPEATABLE_ROLES)
         if correction.is_valid():
             with errors_on(correction):
-                drafts.correct(study, role, correction.options())
+                mending.correct(study, role, correction.options())
                 return redirect("classifier_study:setup", pk)
     form = None
     if contents := study.dataset.contents:
         posted = request.method == "POST" and "correct" not in request.POST
-        form = SetUpForm(request.POST if posted else None, contents, study.plan)
+        form = SetUpForm(request.POST if posted else None, contents, study.last_plan)
         if form.is_valid():
             with errors_on(form):
                 drafts.set_up(study, form.settings())
@@ -63,14 +55,48 @@ def set_up(request: HttpRequest, pk: int) -> HttpResponse:
         "study": study,
         "status": status(study),
         "contents": contents,
+        "lacks_documents": drafts.lacks_documents(study),
         "corrections": corrections,
-        "locked": not drafts.can_correct(study),
+        "files": {role: FilesForm(prefix=role) for role in mending.ROLES},
         "form": form,
         "plan": study.plan if form and not form.errors else None,
         "worker_running": jobs.worker_running(),
         "tab": "setup",
     }
     return render(request, "classifier_study/setup.html", context)
+
+
+@require_POST
+def files(request: HttpRequest, pk: int, role: str) -> HttpResponse:
+    """Replace or add to one of a draft's uploads, or remove its vectors."""
+    if role not in mending.ROLES:
+        raise Http404
+
+    def change(study: Study, chosen: list[UploadedFile]) -> Study:
+        mending.change_files(study, role, chosen, add="add" in request.POST)
+        return study
+
+    if role == "vectors" and "remove" in request.POST:
+        return _act(request, pk, mending.remove_vectors)
+    return _take_files(request, pk, role, change)
+
+
+@require_POST
+def rechecked(request: HttpRequest, pk: int) -> HttpResponse:
+    return _take_files(request, pk, "rechecked", mending.with_rechecks)
+
+
+def _take_files(
+    request: HttpRequest, pk: int, prefix: str, action: Callable[[Study, list[UploadedFile]], Study]
+) -> HttpResponse:
+    """Go to the study that the action gives, or show why the files were refused."""
+    study = access.managed(request, Study, pk)
+    form = FilesForm(request.POST, request.FILES, prefix=prefix)
+    if form.is_valid():
+        with errors_on(form):
+            return redirect(action(study, form.cleaned_data["files"]))
+    context = {"study": study, "status": status(study), "form": form}
+    return render(request, "classifier_study/files_refused.html", context)
 
 
 def skipped(request: HttpRequest, pk: int, role: str) -> StreamingHttpResponse:

@@ -9,7 +9,7 @@ from classifier_study.method import study as method
 from classifier_study.method.experiments import topic_run
 from classifier_study.method.results import Remark
 from classifier_study.models import Dataset, Study
-from classifier_study.services import drafts, outcomes, runs
+from classifier_study.services import drafts, mending, outcomes, runs
 from classifier_study.services.status import status
 from evalsite.core.errors import InputError
 from evalsite.core.reading.options import ReadOptions
@@ -107,8 +107,6 @@ def test_a_running_or_finished_study_cannot_be_changed_or_started_twice(research
 def test_files_are_shared_with_a_second_run_and_go_with_the_last(researcher, stored_files):
     first = draft(researcher)
     second = drafts.duplicate(first)
-    with pytest.raises(InputError, match="Another study uses"):
-        drafts.correct(second, "documents", ReadOptions())
     drafts.delete(first)
     assert len(drafts.set_up(second, QUICK).kept) == 2
     drafts.delete(second)
@@ -138,7 +136,7 @@ def test_the_wrong_id_column_is_corrected_without_a_new_upload(researcher):
     study = drafts.create(researcher, [documents], [files()["judgments"]])
     with pytest.raises(InputError, match="No judged document has a text"):
         drafts.set_up(study, QUICK)
-    drafts.correct(study, "documents", ReadOptions(columns={"doc_id": "reference", "text": "text"}))
+    mending.correct(study, "documents", ReadOptions(columns={"doc_id": "reference", "text": "text"}))
     assert len(drafts.set_up(study, QUICK).kept) == 2
 
 

@@ -1,42 +1,43 @@
 """`evalsite study`: a whole study from files to figures, with no server or database."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import fields
-from functools import partial
+import tempfile
+from collections.abc import Iterator, MutableMapping
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from django.core.management import CommandParser
 
-from classifier_study import readers
+from classifier_study.management.options import (
+    add_prices,
+    add_settings,
+    prices_from,
+    reading_from,
+    settings_from,
+)
 from classifier_study.method.design.plan_records import Plan
 from classifier_study.method.results import Report
-from classifier_study.method.settings import (
-    DESIGNS,
-    NUMBERS,
-    STEMMERS,
-    Settings,
-    UndecidedError,
-    describe_settings,
-)
+from classifier_study.method.settings import Settings, UndecidedError, describe_settings
+from classifier_study.readers import read_judgments
+from classifier_study.readers.documents import read_documents_into
+from classifier_study.readers.text_file import TextFile
 from evalsite.core.errors import InputError
-from evalsite.core.reading.options import ReadOptions, ReadReport, UnsureError
-from evalsite.core.wording import counted, listed
+from evalsite.core.reading.options import UnsureError
+from evalsite.core.wording import by_name, counted, listed
 from evalsite.core.writing.tables import Table, Value, write_table
-from evalsite.workspace.commands import (
-    EvalsiteCommand,
-    add_read_options,
-    read_options,
-    whole_number,
-    with_options_named,
-)
+from evalsite.workspace.commands import EvalsiteCommand, add_read_options, whole_number, with_options_named
 from evalsite.workspace.progress import progress_bar
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from classifier_study.method.design.collection import Collection
 
 _WAYS_TO_DECIDE = {
     "unjudged": "Pass --unjudged-irrelevant or --unjudged-unknown.",
-    "labels": "Pass --relevant LABEL... or, for grades, --relevant-from GRADE.",
+    "labels": "Pass --relevant LABEL..., --relevant-from GRADE or --classes-as-topics.",
+    "merge": "Pass --merge NAME=PATTERN, as in --merge crowd='*' for everyone but the authority.",
 }
 
 
@@ -55,66 +56,101 @@ class Command(EvalsiteCommand):
         goal.add_argument("--out", type=Path, metavar="DIR", help="where to write the figures and tables")
         goal.add_argument("--plan", action="store_true", help="only print which topics qualify, as CSV")
         parser.add_argument("--workers", type=whole_number(1, 1000), metavar="N", help="default: one a core")
-        _add_settings(parser)
+        parser.add_argument(
+            "--vectors",
+            type=Path,
+            metavar="FILE",
+            help="for a variant: an .npz with ids and vectors, or a table of an id and numbers",
+        )
+        add_settings(parser)
+        add_prices(parser)
+        add_read_options(parser)
         add_read_options(parser, "documents-")
         add_read_options(parser, "judgments-")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from classifier_study.method.design.collection import collect
-        from classifier_study.method.design.plan import plan_study, textless_notes
-
-        settings = _settings(options)
+        settings, prices = settings_from(options), prices_from(options)
         if options["out"] and options["out"].is_file():
             raise InputError(f"{options['out']} is a file. Give --out a folder.")
-        judgments = self._read("judgments", readers.read_judgments, options)
-        needed = None if settings.unjudged == "irrelevant" else {judgment.doc_id for judgment in judgments}
-        documents = self._read("documents", partial(readers.read_documents, keep=needed), options)
-        collection = collect(documents, judgments)
-        for note in textless_notes(collection)[1:]:
-            self.note(note)
-        try:
-            plan = plan_study(collection, settings)
-        except UndecidedError as error:
-            raise InputError(f"{error} {_WAYS_TO_DECIDE[error.setting]}") from error
-        if options["plan"]:
+        with tempfile.TemporaryFile() as scratch:
+            texts = TextFile(scratch)
+            collection, plan = _plan(self._read(texts, settings, options), settings)
+            vectors = self._read_vectors(options["vectors"], collection, plan) if options["vectors"] else None
+            if options["plan"]:
+                self._print_plan(plan)
+                return
+            try:
+                plan.require_topics()
+            except InputError as error:
+                raise InputError(f"{error}{' Pass --design pairwise.' if plan.advice else ''}") from error
+            if prices:
+                prices.check(
+                    [plan.settings.authority, *by_name({it for t in plan.kept for it in t.stand_ins})]
+                )
+            options["out"].mkdir(parents=True, exist_ok=True)
             self._note_plan(plan)
-            rows: Iterator[list[Value]] = (
-                [t.name, t.kept, t.documents, t.relevant, len(t.stand_ins), t.remark] for t in plan.topics
-            )
-            table = Table("plan", ["topic", "kept", "documents", "relevant", "stand_ins", "remark"], rows)
-            self.write_bytes(write_table(table, "csv", spreadsheet=False))
-            return
-        try:
-            plan.require_topics()
-        except InputError as error:
-            raise InputError(f"{error}{' Pass --design pairwise.' if plan.advice else ''}") from error
-        options["out"].mkdir(parents=True, exist_ok=True)
-        self._note_plan(plan)
-        from classifier_study.method.study import run_plan
+            from classifier_study.method.report.documents import RecheckList, about_the_list
+            from classifier_study.method.study import run_plan
 
-        with progress_bar(f"Running {counted(len(plan.kept), 'topic')}") as progress:
-            outcome = run_plan(collection, documents, plan, workers=options["workers"], progress=progress)
-        outcome.save(options["out"])
+            with progress_bar(f"Running {counted(len(plan.kept), 'topic')}") as progress:
+                outcome = run_plan(
+                    collection, texts, plan, vectors=vectors, workers=options["workers"], progress=progress
+                )
+            if prices:  # A topic that failed may have taken a stand-in with it.
+                kept = {name: prices.label_prices[name] for name in outcome.report.assessors}
+                outcome = outcome.with_prices(replace(prices, label_prices=kept))
+            outcome.save(options["out"])
         self._print(outcome.report, plan)
+        self.note(f"recheck.csv: {about_the_list(outcome.report, RecheckList(outcome.sources))}")
         self.note(f"The figures and tables are in {options['out']}")
 
     def _read(
-        self,
-        role: str,
-        reader: Callable[[list[Path], ReadOptions], tuple[T, ReadReport]],
-        options: dict[str, Any],
-    ) -> T:
+        self, texts: MutableMapping[str, str], settings: Settings, options: dict[str, Any]
+    ) -> "Collection":
+        """Read the judgments, and into `texts` the documents that the study can use."""
+        from classifier_study.method.design.collection import collect
+        from classifier_study.method.design.plan import textless_notes
+
+        of_documents, of_judgments = reading_from(options)
         try:
-            content, report = reader(options[role] or options["judgments"], read_options(options, f"{role}-"))
+            judgments, report = read_judgments(options["judgments"], of_judgments)
         except UnsureError as error:
-            elsewhere = "" if options[role] else " If the texts are in other files, pass --documents."
-            raise InputError(f"{with_options_named(error, f'{role}-')}{elsewhere}") from error
-        self.note_reading(role.capitalize(), report)
-        return content
+            raise with_options_named(error, "judgments-") from error
+        self.note_reading("Judgments", report)
+        keep = None if settings.unjudged == "irrelevant" else {judgment.doc_id for judgment in judgments}
+        try:
+            report = read_documents_into(
+                texts, options["documents"] or options["judgments"], of_documents, keep=keep
+            )
+        except InputError as error:
+            cause = with_options_named(error, "documents-") if isinstance(error, UnsureError) else error
+            elsewhere = "" if options["documents"] else " If the texts are in other files, pass --documents."
+            raise InputError(f"{cause}{elsewhere}") from error
+        self.note_reading("Documents", report)
+        collection = collect(texts, judgments)
+        for note in textless_notes(collection)[1:]:
+            self.note(note)
+        return collection
+
+    def _read_vectors(self, path: Path, collection: "Collection", plan: Plan) -> "NDArray[np.float32]":
+        from classifier_study.method.design.vectors import vector_rows
+        from classifier_study.readers.vectors import read_vectors
+
+        vectors, report = read_vectors([path])
+        self.note_reading("Vectors", report)
+        return vector_rows(collection, plan.settings, vectors)
+
+    def _print_plan(self, plan: Plan) -> None:
+        self._note_plan(plan)
+        rows: Iterator[list[Value]] = (
+            [t.name, t.kept, t.documents, t.relevant, len(t.stand_ins), t.remark] for t in plan.topics
+        )
+        table = Table("plan", ["topic", "kept", "documents", "relevant", "stand_ins", "remark"], rows)
+        self.write_bytes(write_table(table, "csv", spreadsheet=False))
 
     def _note_plan(self, plan: Plan) -> None:
         for name, value in describe_settings(plan.settings, plan.labels).items():
-            if name.endswith((" labels", "Unjudged documents")):
+            if name.endswith((" labels", "Unjudged documents", "Merged")):
                 self.note(f"{name}: {value}")
         for note in plan.notes:
             self.note(note)
@@ -125,8 +161,7 @@ class Command(EvalsiteCommand):
             self.note(f"{plan.advice} For that, pass --design pairwise.")
 
     def _print(self, report: Report, plan: Plan) -> None:
-        findings = [f"{each.title} ({each.section}). {each.finding}" for each in report.experiments]
-        self.stdout.write("\n\n".join([f"{report.answer}\n{report.certainty}", *findings]))
+        self.stdout.write("\n\n".join(report.findings()))
         for note in report.notes:
             if note not in (*plan.notes, plan.advice):
                 self.note(note)
@@ -138,47 +173,12 @@ class Command(EvalsiteCommand):
             )
 
 
-def _add_settings(parser: CommandParser) -> None:
-    group, defaults = parser.add_argument_group("set-up"), Settings("")
-    many: dict[str, Any] = {"nargs": "+", "action": "extend"}
-    group.add_argument("--leave-out", **many, metavar="NAME", help="assessors to ignore")
-    relevant = group.add_mutually_exclusive_group()
-    relevant.add_argument("--relevant-from", type=float, metavar="GRADE", help="the lowest (default: 1)")
-    relevant.add_argument(
-        "--relevant",
-        **many,
-        dest="relevant_labels",
-        metavar="LABEL",
-        help="exactly these labels are relevant",
-    )
-    group.add_argument(
-        "--not-judged", **many, dest="unjudged_labels", metavar="LABEL", help="these labels are no judgment"
-    )
-    unjudged = group.add_mutually_exclusive_group()
-    for meaning in ("irrelevant", "unknown"):
-        unjudged.add_argument(
-            f"--unjudged-{meaning}",
-            action="store_const",
-            const=meaning,
-            dest="unjudged",
-            help=f"a document that an assessor did not judge is {meaning}",
-        )
-    designs = "; ".join(f"{name}: {text.lower()}" for name, text in DESIGNS.items())
-    group.add_argument("--design", choices=DESIGNS, default=defaults.design, help=designs)
-    group.add_argument("--stemmer", default=defaults.stemmer, metavar="NAME", help=", ".join(STEMMERS))
-    for name, number in NUMBERS.items():
-        group.add_argument(
-            f"--{name.replace('_', '-')}",
-            type=int if number.whole else float,
-            default=getattr(defaults, name),
-            metavar="N" if number.whole else "X",
-            help=f"{number.label}. {number.help} (default: %(default)s)",
-        )
+def _plan(collection: "Collection", settings: Settings) -> tuple["Collection", Plan]:
+    from classifier_study.method.design.arrangement import arrange
+    from classifier_study.method.design.plan import plan_study
 
-
-def _settings(options: dict[str, Any]) -> Settings:
-    given = {
-        field.name: options[field.name] for field in fields(Settings) if options.get(field.name) is not None
-    }
-    sequences = {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
-    return Settings(**given | sequences)
+    try:
+        arranged = arrange(collection, settings)
+        return arranged, plan_study(arranged, settings)
+    except UndecidedError as error:
+        raise InputError(f"{error} {_WAYS_TO_DECIDE[error.setting]}") from error

@@ -7,7 +7,7 @@ import numpy as np
 from classifier_study.method.design.collection import Collection, classes_in, in_order
 from classifier_study.method.design.crowds import merge_crowds
 from classifier_study.method.design.judgments import CLASS_MARK
-from classifier_study.method.design.labels import Meaning, find_label, guess_meanings
+from classifier_study.method.design.labels import Meaning, find_label, usual_meanings
 from classifier_study.method.design.rechecks import add_rechecks
 from classifier_study.method.settings import Settings, UndecidedError
 from evalsite.core import limits
@@ -37,7 +37,7 @@ def arrange(collection: Collection, settings: Settings) -> Collection:
 
 def split_classes(collection: Collection, settings: Settings) -> Collection:
     """Make a topic of each class, labelled 1 where an assessor gave that class and 0 where they gave others."""
-    usual = guess_meanings(collection.labels)
+    usual = usual_meanings(collection.labels)
     unjudged = {label for label in usual if usual[label] is Meaning.UNJUDGED and label != "-1"}
     if settings.unjudged_labels is not None:
         unjudged = {find_label(label, collection.labels) for label in settings.unjudged_labels}

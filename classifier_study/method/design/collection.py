@@ -29,13 +29,13 @@ class Collection:
     """The rows of lists to recheck, which `arrange` takes up."""
 
     def of_topic(self, topic: str) -> NDArray[np.int32]:
-        """The documents, assessors and labels of one topic's judgments."""
+        """Return the documents, assessors and labels of one topic's judgments."""
         index = self.topics.index(topic)
         start, stop = np.searchsorted(self.judgments[0], np.array([index, index + 1], np.int32))
         return self.judgments[1:, start:stop]
 
     def counts(self, row: int) -> dict[str, int]:
-        """The number of judgments of each topic (row 0), document (1), assessor (2) or label (3)."""
+        """Count the judgments of each topic (row 0), document (1), assessor (2) or label (3)."""
         names = (self.topics, self.doc_ids, self.assessors, self.labels)[row]
         return dict(zip(names, np.bincount(self.judgments[row], minlength=len(names)).tolist(), strict=True))
 

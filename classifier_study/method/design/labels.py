@@ -11,7 +11,7 @@ from evalsite.core.wording import listed
 
 
 class Meaning(IntEnum):
-    """The values are those that the solver takes."""
+    """What a label says of a document. The values are those that the solver takes."""
 
     RELEVANT = 1
     IRRELEVANT = -1
@@ -30,7 +30,7 @@ _MEANING_OF_WORD = {word: meaning for meaning, words in _WORDS.items() for word 
 
 
 def find_label(named: str, labels: Sequence[str]) -> str:
-    """The label that the user means by "Include" or "1.0"."""
+    """Find the label that the user means by "Include" or "1.0"."""
     for label in (named, named.strip().lower()):
         if label in labels:
             return label
@@ -40,8 +40,8 @@ def find_label(named: str, labels: Sequence[str]) -> str:
     raise InputError(f"No judgment has the label “{named}”. The labels are {listed(labels, 20)}.")
 
 
-def guess_meanings(labels: Sequence[str], relevant_from: float | None = None) -> dict[str, Meaning | None]:
-    """Each label's meaning, or None where only the user can say.
+def usual_meanings(labels: Sequence[str], relevant_from: float | None = None) -> dict[str, Meaning | None]:
+    """Give each label's usual meaning, or None where only the user can say.
 
     Grades with no zero could run either way: screening files code include as 1 and exclude as 2.
     Beside a zero, -1 is TREC's mark for a document that was pooled but not judged.
@@ -63,10 +63,10 @@ def guess_meanings(labels: Sequence[str], relevant_from: float | None = None) ->
 
 
 def meanings(labels: Sequence[str], settings: Settings) -> dict[str, Meaning]:
-    """Each label's meaning under the settings. Classes have become 0 and 1 by now, in `arrange`."""
+    """Give each label's meaning under the settings. Classes have become 0 and 1 by now, in `arrange`."""
     if settings.classes_as_topics:
         return {"0": Meaning.IRRELEVANT, "1": Meaning.RELEVANT}
-    found = guess_meanings(labels, settings.relevant_from)
+    found = usual_meanings(labels, settings.relevant_from)
     if settings.relevant_labels:
         relevant = {find_label(label, labels) for label in settings.relevant_labels}
         usual = settings.unjudged_labels is None

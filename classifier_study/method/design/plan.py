@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier_study.method.design.collection import Collection
-from classifier_study.method.design.labels import Meaning, guess_meanings, meanings
+from classifier_study.method.design.labels import Meaning, meanings, usual_meanings
 from classifier_study.method.design.plan_records import (
     AssessorCount,
     Contents,
@@ -23,8 +23,8 @@ from evalsite.core.wording import counted, listed
 
 
 def describe(collection: Collection) -> Contents:
-    """The topics, assessors and labels with their counts, and the defaults that they allow."""
-    guesses = guess_meanings(collection.labels)
+    """Count the topics, assessors and labels, and find the defaults that they allow."""
+    guesses = usual_meanings(collection.labels)
     sure = {label: meaning for label, meaning in guesses.items() if meaning is not None}
     topics, _, assessors, _ = collection.judgments
     took_part = np.zeros((len(collection.assessors), len(collection.topics)), bool)
@@ -47,7 +47,7 @@ def describe(collection: Collection) -> Contents:
 
 
 def plan_study(collection: Collection, settings: Settings) -> Plan:
-    """Which topics qualify and why the others do not. `Plan.require_topics` refuses a plan with none."""
+    """Say which topics qualify and why the others do not. `Plan.require_topics` refuses a plan with none."""
     settings = _with_assessors_found(collection, settings)
     meaning = meanings(collection.labels, settings)
     if settings.unjudged is None:
@@ -71,7 +71,7 @@ def plan_study(collection: Collection, settings: Settings) -> Plan:
 
 
 def lists_only_relevant(collection: Collection, meaning: dict[str, Meaning]) -> bool:
-    """Whether no listed document is irrelevant to everyone.
+    """Tell whether no listed document is irrelevant to everyone.
 
     A raised threshold does not change how the list was made, so any grade above a zero counts here.
     """
@@ -89,7 +89,7 @@ def lists_only_relevant(collection: Collection, meaning: dict[str, Meaning]) -> 
 
 
 def counted_documents(collection: Collection, settings: Settings) -> NDArray[np.bool_]:
-    """The documents that count in IDF: those multiply judged for at least one topic."""
+    """Mark the documents that count in IDF: those multiply judged for at least one topic."""
     counted = np.full(len(collection.doc_ids), settings.unjudged == "irrelevant")
     if settings.unjudged != "irrelevant":
         taking_part = [assessor not in settings.leave_out for assessor in collection.assessors]
@@ -100,7 +100,7 @@ def counted_documents(collection: Collection, settings: Settings) -> NDArray[np.
 
 
 def _with_assessors_found(collection: Collection, settings: Settings) -> Settings:
-    """The settings with each name spelt as in the judgments, whatever its letter case."""
+    """Return the settings with each name spelt as in the judgments, whatever its letter case."""
     assessors = collection.assessors
     spelling = {name.casefold(): name for name in assessors} | {name: name for name in assessors}
 
@@ -132,7 +132,7 @@ def _plan_topic(collection: Collection, settings: Settings, name: str) -> TopicP
 
 
 def textless_notes(collection: Collection) -> list[str]:
-    """How many judged documents have no text, and then which."""
+    """Say how many judged documents have no text, and then which."""
     ids = collection.textless
     notes = [
         f"Left out for want of a text: {counted(len(ids), 'judged document')}.",
@@ -142,8 +142,13 @@ def textless_notes(collection: Collection) -> list[str]:
 
 
 def _notes(collection: Collection, meaning: dict[str, Meaning]) -> list[str]:
-    """These go into the report, which can be made public, so they name no document or assessor."""
+    """Write the notes for the report. It can be made public, so they name no document or assessor."""
     notes = textless_notes(collection)[:1]
+    if collection.rechecks:
+        notes.append(
+            "The authority's judgments include rechecked documents. Those were picked for being doubted, so the "
+            "stand-ins will look worse here than on a random sample."
+        )
     values = np.array(list(meaning.values()), np.int8)[collection.judgments[3]]
     starts = np.flatnonzero(np.diff(collection.judgments[:3], prepend=-1).any(axis=0))
     conflicts = (np.maximum.reduceat(values, starts) > 0) & (np.minimum.reduceat(values, starts) < 0)

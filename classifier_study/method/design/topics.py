@@ -37,7 +37,7 @@ class Topic:
 def label_matrix(
     collection: Collection, settings: Settings, topic: str
 ) -> tuple[NDArray[np.int32], NDArray[np.int8]]:
-    """A topic's listed documents, and the `Meaning` of each assessor's label on each.
+    """Return a topic's listed documents, and the `Meaning` of each assessor's label on each.
 
     An assessor who called a document both relevant and irrelevant has not judged it.
     """
@@ -96,7 +96,7 @@ def _group_stand_ins(coverage: dict[str, int], settings: Settings) -> tuple[list
 
 
 def _fault(panel: Panel, min_relevant: int) -> str:
-    """Why a panel cannot be used, or ""."""
+    """Say why a panel cannot be used, or return "" if it can."""
     size = len(panel.documents)
     if not size:
         return f"No document was judged by all of {listed(panel.assessors)}."

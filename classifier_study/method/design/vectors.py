@@ -16,22 +16,28 @@ def vector_rows(
     collection: Collection, settings: Settings, vectors: Mapping[str, ArrayLike]
 ) -> NDArray[np.float32]:
     """Give a row of unit length for each document in a kept topic, and zeros for the rest of `doc_ids`."""
+    by_id = {str(doc_id): vector for doc_id, vector in vectors.items()}
+    needed = needing_vectors(collection, settings, by_id)
+    width = np.size(by_id[next(iter(needed.values()))]) if needed else 0
+    rows = np.zeros((len(collection.doc_ids), width), np.float32)
+    for row, doc_id in needed.items():
+        rows[row] = unit_vector(doc_id, by_id[doc_id], width)
+    return rows
+
+
+def needing_vectors(collection: Collection, settings: Settings, ids: Mapping[str, object]) -> dict[int, str]:
+    """Return the documents of the kept topics by their place, once it is clear that each is among `ids`."""
     used = np.zeros(len(collection.doc_ids), bool)
     for topic in collection.topics:
         for panel in select_topic(collection, settings, topic).panels:
             used[panel.documents] = True
     needed = {row: collection.doc_ids[row] for row in np.flatnonzero(used).tolist()}
-    by_id = {str(doc_id): vector for doc_id, vector in vectors.items()}
-    if missing := [doc_id for doc_id in needed.values() if doc_id not in by_id]:
+    if missing := [doc_id for doc_id in needed.values() if doc_id not in ids]:
         raise InputError(
-            f"There is no vector for {counted(len(missing), 'document')} of the study: {listed(missing, 3)}. "
-            f"The vectors' ids are {listed(list(by_id), 3) or 'none'}."
+            f"The vectors are missing for {counted(len(missing), 'document')} of the study: {listed(missing, 3)}. "
+            f"Their ids are {listed(list(ids), 3) or 'none'}."
         )
-    width = np.size(by_id[next(iter(needed.values()))]) if needed else 0
-    rows = np.zeros((len(used), width), np.float32)
-    for row, doc_id in needed.items():
-        rows[row] = unit_vector(doc_id, by_id[doc_id], width)
-    return rows
+    return needed
 
 
 def unit_vector(doc_id: str, vector: ArrayLike, width: int) -> NDArray[np.float64]:

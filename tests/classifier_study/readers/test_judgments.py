@@ -293,7 +293,7 @@ def test_the_sample_files_make_a_topic_that_qualifies():
     judgments, _ = read_judgments([samples / "judgments.csv"])
     assert {judgment.doc_id for judgment in judgments} == set(read_documents([samples / "documents.csv"])[0])
     counts = Counter((judgment.assessor, judgment.label) for judgment in judgments)
-    assert len(counts) == 4
+    assert len(counts) == 6
     assert min(counts.values()) >= 8
 
 

@@ -1,4 +1,5 @@
 from tests.site.access.rule import (
+    DELETE,
     DRAFT_S,
     MANAGERS,
     POST,
@@ -14,9 +15,10 @@ from tests.site.access.rule import (
 
 RULES = {
     "classifier_study:new": Rule(SIGNED_IN),
-    "classifier_study:sample": Rule(SIGNED_IN, [("judgments",)]),
     "classifier_study:setup": Rule(MANAGERS, STUDIES),
     "classifier_study:skipped": Rule(MANAGERS, [(S, "documents")]),
+    "classifier_study:files": Rule(MANAGERS, [(DRAFT_S, "vectors")], posts("", remove="1")),
+    "classifier_study:rechecked": Rule(MANAGERS, [(S,)]),
     "classifier_study:manage": Rule(MANAGERS, STUDIES, posts("", name="Renamed")),
     "classifier_study:cancel": Rule(MANAGERS, [(RUNNING_S,)], POST),
     "classifier_study:again": Rule(MANAGERS, [(S,)], POST),
@@ -24,6 +26,9 @@ RULES = {
     **any_work("study", STUDIES),
     "v1:study-settings": Rule(MANAGERS, [(DRAFT_S,)], [("PUT", {"authority": "junior"})]),
     "v1:study-correct": Rule(MANAGERS, [(DRAFT_S, "judgments")], PUT),
+    "v1:study-files": Rule(MANAGERS, [(DRAFT_S, "judgments")]),
+    "v1:study-vectors": Rule(MANAGERS, [(DRAFT_S,)], DELETE),
+    "v1:study-rechecked": Rule(MANAGERS, [(S,)]),
     "v1:study-skipped": Rule(MANAGERS, [(S, "documents")]),
     "v1:study-start": Rule(MANAGERS, [(DRAFT_S,)], POST),
     "v1:study-cancel": Rule(MANAGERS, [(RUNNING_S,)], POST),
