@@ -1,0 +1,201 @@
+"""A table is read only if its header accounts for it. Whatever is asked has an answer that reads it right."""
+
+import json
+from collections import Counter
+
+import pytest
+
+from classifier_study.readers import read_documents, read_judgments
+from evalsite.core.errors import InputError
+from evalsite.core.reading.options import ReadOptions, UnsureError
+from tests.classifier_study.readers.layouts import json_lines
+from tests.evalsite.core.reading.files import save
+
+COLUMNS = {
+    "bits": "101100101011",
+    "other bits": "001110101001",
+    "ones": "1" * 12,
+    "stars": "123451234512",
+    "shares": [f"0.{number}7" for number in range(12)],
+    "kinds": ["memo", "mail"] * 6,
+    "ids": [f"d{number}" for number in range(12)],
+    "ann": ["ann"] * 12,
+    "texts": [f"The words of text {number}" for number in range(12)],
+}
+
+
+def table(**columns):
+    rows = zip(*(COLUMNS[kind] for kind in columns.values()), strict=True)
+    return "".join(",".join(row) + "\n" for row in [columns, *rows])
+
+
+def labels(paths, **options):
+    """Each topic's and assessor's labels, as one string."""
+    found = {}
+    for topic, _, assessor, label in read_judgments(paths, ReadOptions(**options))[0]:
+        found[topic, assessor] = found.get((topic, assessor), "") + label
+    return found
+
+
+TWO = {("all", "a"): COLUMNS["bits"], ("all", "b"): COLUMNS["other bits"]}
+
+
+@pytest.mark.parametrize("extra", [{"p": "shares"}, {"b_confidence": "stars"}, {"source": "kinds"}])
+def test_a_column_that_cannot_be_an_assessors_is_listed_as_not_used(tmp_path, extra):
+    paths = [save(tmp_path, "x.csv", table(id="ids", a="bits", b="other bits", **extra))]
+    assert labels(paths) == TWO
+    assert f"Not used: “{next(iter(extra))}”" in read_judgments(paths)[1].preview.summary
+
+
+@pytest.mark.parametrize("kind", ["stars", "kinds", "ones"])
+def test_a_column_unlike_the_other_assessors_is_asked_about(tmp_path, kind):
+    paths = [save(tmp_path, "x.csv", table(id="ids", a="bits", b="other bits", odd=kind))]
+    with pytest.raises(UnsureError, match="“odd” may or may not") as asked:
+        labels(paths)
+    assert asked.value.report.doubt.ignorable == ["odd"]
+    assert labels(paths, ignore=["odd"]) == labels(paths, columns={"label": ["a", "b"]}) == TWO
+    assert len(labels(paths, columns={"label": ["a", "b", "odd"]})) == 3
+
+
+@pytest.mark.parametrize("second", ["relevance", "final", "gold_label"])
+def test_a_second_column_that_could_be_the_label_is_never_passed_over(tmp_path, second):
+    paths = [save(tmp_path, "x.csv", table(id="ids", judge="ann", label="bits", **{second: "other bits"}))]
+    with pytest.raises(UnsureError, match=f"“label” and “{second}” could each be the label"):
+        labels(paths)
+    assert labels(paths, columns={"label": second}) == {("all", "ann"): COLUMNS["other bits"]}
+
+
+def test_a_column_is_not_the_label_merely_for_being_the_only_one_that_could_be(tmp_path):
+    with pytest.raises(UnsureError, match="no column is headed as labels"):
+        labels([save(tmp_path, "x.csv", table(id="ids", worker="ann", copies="ones"))])
+
+
+def test_each_file_can_be_an_assessor_and_each_column_a_topic(tmp_path):
+    save(tmp_path, "ann.csv", table(id="ids", rain="bits", snow="other bits"))
+    save(tmp_path, "bo.csv", table(id="ids", snow="bits", rain="other bits"))
+    with pytest.raises(UnsureError, match="Is each file a topic, an assessor"):
+        labels([tmp_path])
+    assert labels([tmp_path], answers={"files": "assessors"}) == {
+        **dict.fromkeys([("rain", "ann"), ("snow", "bo")], COLUMNS["bits"]),
+        **dict.fromkeys([("snow", "ann"), ("rain", "bo")], COLUMNS["other bits"]),
+    }
+
+
+@pytest.mark.parametrize(
+    ("columns", "role", "column"),
+    [
+        ({"id": "stars", "pmid": "ids", "text": "texts"}, "doc_id", "pmid"),
+        ({"id": "ids", "abstract": "kinds", "body": "texts"}, "text", "body"),
+        ({"name": "ids", "text": "texts"}, "doc_id", "name"),
+        ({"id": "ids", "Texte": "texts"}, "text", "Texte"),
+    ],
+)
+def test_a_documents_id_and_text_are_named_or_asked_about(tmp_path, columns, role, column):
+    paths = [save(tmp_path, "x.csv", table(**columns))]
+    with pytest.raises(UnsureError, match=column):
+        read_documents(paths)
+    expected = dict(zip(COLUMNS["ids"], COLUMNS["texts"], strict=True))
+    assert read_documents(paths, ReadOptions(columns={role: column}))[0] == expected
+
+
+def test_a_third_field_after_id_and_text_never_becomes_part_of_the_text(tmp_path):
+    with pytest.raises(UnsureError):
+        read_documents([save(tmp_path, "x.tsv", "d1\tThe river rose\tflood\nd2\tThe dough rose\tbread\n")])
+
+
+def test_files_that_disagree_on_a_text_lose_no_document_unasked(tmp_path):
+    save(tmp_path, "ann.csv", "id,text\n1,café\n2,tea\n")
+    save(tmp_path, "bo.csv", "id,text\n1,cafÃ©\n2,tea\n")
+    with pytest.raises(UnsureError, match="give just one file as the documents"):
+        read_documents([tmp_path])
+    assert read_documents([tmp_path], ReadOptions(answers={"texts": "first"}))[0] == {"1": "café", "2": "tea"}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.qrels", "7 0 a 1\n7 0 b 07 0 c 1\n7 0 d 0\n", "line 2: .* two lines were joined"),
+        ("a.csv", "7,0,a,1\n7,0,b,0,1\n7,0,d,0\n", "line 2: .* has 5"),
+        ("a.json", json.dumps({"q": {"docs": ["a", "b"], "ann": [1, 0]}}), "layout is not read"),
+        ("a.jsonl", json_lines([{"q": 1, "docs": ["a", "b"], "ann": [1, 0]}] * 2), "layout is not read"),
+        ("a.jsonl", json_lines([{"id": 1, "text": "t", "labels": [1, 0, 1]}] * 2), "layout is not read"),
+        ("a.csv", 'id,label\n1,"[1, 0]"\n', "line 2: the label .* is a list"),
+        ("a.ris", "TY  - JOUR\nTI  - One\nER  -\n", "RIS layout, which is not read. Export .* CSV"),
+        ("a.bib", "@article{one,\n title={One},\n}\n", "BibTeX layout"),
+    ],
+)
+def test_a_layout_that_is_not_read_says_so(tmp_path, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read_judgments([save(tmp_path, name, content)])
+
+
+def both(paths, **options):
+    documents = read_documents(paths)[0]
+    judgments = read_judgments(paths, ReadOptions(**options))[0]
+    return [(topic, documents[doc_id], assessor, label) for topic, doc_id, assessor, label in judgments]
+
+
+def test_prodigys_tasks_are_read_by_their_kind(tmp_path):
+    options = [{"id": "A"}, {"id": "B"}]
+    tasks = [
+        {"label": "RAIN", "answer": "accept", "_annotator_id": "set-ann", "meta": {"id": 5, "score": 0.5}},
+        {"label": "RAIN", "answer": "reject", "_session_id": "2024-01-02_10-00-00", "meta": {"id": 5}},
+        {"label": "RAIN", "answer": "ignore", "_session_id": "set-bo", "meta": {"id": 5}},
+        {"options": options, "accept": ["B", "A"], "answer": "accept", "meta": {"id": 5}},
+        {"options": options, "accept": [], "answer": "accept", "_session_id": "set-bo", "meta": {"id": 5}},
+        {"options": options, "accept": ["A"], "answer": "reject", "_session_id": "set-cy", "meta": {"id": 5}},
+        {"spans": [{"start": 0, "end": 1}], "answer": "accept", "_session_id": "set-di", "meta": {"id": 5}},
+    ]
+    paths = [save(tmp_path, "x.jsonl", json_lines({"text": "t", "_input_hash": 1, **task} for task in tasks))]
+    assert both(paths) == [
+        ("RAIN", "t", "set-ann", "accept"),
+        ("RAIN", "t", "x", "reject"),
+        ("all", "t", "x", "a | b"),
+        ("all", "t", "set-bo", "none"),
+    ]
+    assert [skip.line for skip in read_judgments(paths)[1].skipped] == [3, 6, 7]
+
+
+BATCH = "HITId,Title,MaxAssignments,WorkerId,AssignmentStatus,Input.post,{},Approve,Reject\n"
+
+
+@pytest.mark.parametrize(
+    ("header", "answers", "expected"),
+    [
+        ("Answer.kind.label", ["Rain", "Snow|Rain"], ["rain", "rain | snow"]),
+        (
+            "Answer.taskAnswers",
+            ['"[{""kind"":{""label"":""Rain""}}]"', '"[{""kind"":{""rain"":false,""snow"":true}}]"'],
+            ["rain", "snow"],
+        ),
+    ],
+)
+def test_mturks_answers_are_read_less_the_rejected(tmp_path, header, answers, expected):
+    rows = "H1,Sort,3,A,Approved,Wet,{0}\nH1,Sort,3,B,Submitted,Wet,{1}\nH1,Sort,3,C,Rejected,Wet,{0}\n"
+    paths = [save(tmp_path, "x.csv", BATCH.format(header) + rows.format(*answers))]
+    assert both(paths) == [("all", "Wet", "A", expected[0]), ("all", "Wet", "B", expected[1])]
+
+
+def test_several_questions_of_an_mturk_task_can_each_be_a_topic(tmp_path):
+    content = BATCH.format("Answer.rain,Answer.snow") + "H1,Sort,1,A,Approved,Wet,yes,no\n"
+    paths = [save(tmp_path, "x.csv", content)]
+    with pytest.raises(UnsureError, match="could each be the label"):
+        both(paths)
+    found = both(paths, columns={"label": ["Answer.rain", "Answer.snow"]})
+    assert found == [("Answer.rain", "Wet", "A", "yes"), ("Answer.snow", "Wet", "A", "no")]
+
+
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        ("prodigy_answer.jsonl", {"prodigy_answer": 6}),
+        ("mturk_batch.csv", {"WORKERA": 6, "WORKERB": 6}),
+        ("file_per_reviewer", {"ann": 6, "bo": 6}),
+        ("gold_column_named_label.xlsx", {"rater 1": 12, "rater 2": 12, "Gold Label": 12}),
+        ("two_label_columns.csv", {"first": 6, "second": 6}),
+        ("confidence_column.csv", {"expert": 240, "llm_label": 240}),
+    ],
+)
+def test_the_awkward_files_give_their_assessors_and_texts(shared_data, name, counts):
+    found = both([shared_data / "awkward" / name], answers={"blank": "no"})
+    assert Counter(assessor for _, _, assessor, _ in found) == counts
