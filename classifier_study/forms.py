@@ -36,7 +36,7 @@ class UploadForm(forms.Form):
 class FilesForm(forms.Form):
     """More files for one of a draft's uploads, or others in their place."""
 
-    files = FilesField(error_messages={"required": "Choose at least one file."})
+    chosen = FilesField(label="Files", error_messages={"required": "Choose at least one file."})
 
 
 class NameForm(forms.Form):

@@ -63,7 +63,13 @@ def _try_reading(role: str, upload: Upload, options: ReadOptions) -> None:
 
     if uploads.is_quick(upload):
         with suppress(UnsureError):
-            reader = {"documents": read_documents, "judgments": read_judgments, "vectors": read_vectors}[role]
+            reader = (
+                read_vectors
+                if role == "vectors"
+                else read_documents
+                if role == "documents"
+                else read_judgments
+            )
             reader(upload.paths, options)
 
 

@@ -94,7 +94,7 @@ def _take_files(
     form = FilesForm(request.POST, request.FILES, prefix=prefix)
     if form.is_valid():
         with errors_on(form):
-            return redirect(action(study, form.cleaned_data["files"]))
+            return redirect(action(study, form.cleaned_data["chosen"]))
     context = {"study": study, "status": status(study), "form": form}
     return render(request, "classifier_study/files_refused.html", context)
 

@@ -49,7 +49,7 @@ def test_judgments_that_came_alone_ask_for_the_documents(signed_in, judgments):
     page = signed_in.post(reverse("classifier_study:new"), {"judgments": judgments()}, follow=True)
     assert "Add the documents." in page.text
     address = reverse("classifier_study:files", args=[Study.objects.get().pk, "documents"])
-    page = signed_in.post(address, {"documents-files": files()["documents"]}, follow=True)
+    page = signed_in.post(address, {"documents-chosen": files()["documents"]}, follow=True)
     assert page.context["contents"].documents == 240
 
 
