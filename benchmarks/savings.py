@@ -36,7 +36,9 @@ def measure(seed: int) -> Iterator[Figure]:
     for systems, target in TARGETS.items():
         name = f"Reading saved by ranking {systems} systems, simulated"
         yield Figure(name, _saving(lists, systems, NOISE, seed), "×", at_least=target)
-        yield Figure("… with twice the noise in each evaluator", _saving(lists, systems, MORE_NOISE, seed), "×")
+        yield Figure(
+            "… with twice the noise in each evaluator", _saving(lists, systems, MORE_NOISE, seed), "×"
+        )
 
 
 def _saving(lists: list[Lists], systems: int, noise: float, seed: int) -> float:

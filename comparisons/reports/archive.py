@@ -41,7 +41,7 @@ def _files(comparison: Comparison) -> Iterator[tuple[str, Iterable[bytes]]]:
     yield "settings.json", [documents.as_json(_settings(comparison, systems))]
     yield "result.json", [documents.as_json(findings(scope).result)]
     yield "pages-shown.jsonl", map(_shown, comparison.pages.order_by("number").iterator(200))
-    for name in TABLES:
+    for name in (*TABLES, *["models"] * comparison.judges.exists()):
         yield f"{name}.csv", write_table(_untimed(downloads.table(comparison, name, anonymous=True)), "csv")
 
 

@@ -8,12 +8,25 @@ from dataclasses import dataclass
 
 from comparisons.method.statistics.result import Result
 from comparisons.models import Comparison
+from comparisons.services.judging.pages import sheet_table
 from comparisons.services.scope import Scope
 from evalsite.core.errors import InputError
 from evalsite.core.writing.tables import Table, write_table
 from evalsite.workspace.database.snapshot import snapshot
 
-TABLES = ("tally", "pages", "items", "evaluators", "clicks", "relations", "comments", "systems", "strata")
+TABLES = (
+    "tally",
+    "pages",
+    "items",
+    "evaluators",
+    "clicks",
+    "relations",
+    "comments",
+    "systems",
+    "strata",
+    "sheet",
+    "models",
+)
 TABLE_FORMATS = ("csv", "xlsx", "json")
 FIGURES = tuple(
     f"figure-{name}" for name in ("margin", "ratings", "pages", "relations", "bands", "evaluators", "answers")
@@ -48,13 +61,13 @@ def result(comparison: Comparison) -> Result:
 
 def table(comparison: Comparison, name: str, *, anonymous: bool = False) -> Table:
     """Give one of `TABLES`. Its rows can be gone through once."""
-    from comparisons.reports import raw, tables
+    from comparisons.reports import judging, raw, tables
 
     if name not in TABLES:
         raise InputError(f"There is no table “{name}”. Choose from {', '.join(TABLES)}.")
     _opened(comparison)
-    if name == "clicks":
-        return raw.clicks(comparison)
+    if streamed := {"clicks": raw.clicks, "sheet": sheet_table, "models": judging.votes_table}.get(name):
+        return streamed(comparison)
     return tables.as_table(name, tables.SUMMARIES[name](Scope(comparison, anonymous)))
 
 

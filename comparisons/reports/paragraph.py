@@ -7,6 +7,7 @@ from comparisons.method.pages.preview import Preview
 from comparisons.method.pages.rules import Rules
 from comparisons.method.statistics.result import Chance, Outcome, Result
 from comparisons.models import Assignment
+from comparisons.reports import judging
 from comparisons.reports.standings import pair_rows
 from comparisons.reports.verdicts import ALL
 from comparisons.reports.wording import NO_INTERVAL
@@ -54,6 +55,7 @@ def paragraph(votes: CountedVotes, result: Result) -> str:
         *_scoring(kind, rules),
         *(_ranking(result, scope.subject_noun) if result.is_ranking else _margin(result)),
         *_rule(result),
+        *judging.sentences(result.models),
     ]
     return " ".join(sentences)
 

@@ -12,6 +12,7 @@ from comparisons.method.statistics.agreement import agreement
 from comparisons.method.statistics.arrays import Ints
 from comparisons.method.statistics.result import KeptOutcome, Outcome, Result
 from comparisons.method.statistics.robustness import robustness, side_preference
+from comparisons.reports.judging import model_results
 from comparisons.reports.verdicts import verdict
 from comparisons.services import closing
 from comparisons.services.counting import CountedVotes, relation_names
@@ -32,6 +33,7 @@ def summarise(counted: CountedVotes) -> Result:
         strata=list(breakdowns.by_stratum(votes, scope.systems, outcome.rule)),
         first_closings=[_kept(scope, each.first_closing) for each in rounds if each.first_closing],
         rounds=[_kept(scope, each.ending) for each in rounds if each.ending],
+        models=[] if scope.pair else model_results(counted, outcome.rule),
         **(_of_the_ratings(counted) if outcome.is_ranking else _of_the_margin(counted)),
     )
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from datetime import datetime
 from functools import lru_cache
+from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,6 @@ from numpy.typing import NDArray
 from comparisons.method.output import Kind
 from comparisons.method.pages.content import A, B, targets
 from comparisons.method.statistics import breakdowns, slices
-from comparisons.method.statistics.ratings import pairs_of
 from comparisons.models import Assignment, Comparison, Evaluator
 from comparisons.reports import tallies
 from comparisons.reports.findings import findings
@@ -89,8 +89,8 @@ def pages(scope: Scope) -> Columns:
 
 def _pair_names(counted: CountedVotes) -> NDArray[np.object_]:
     """Give the names of each page's A and B."""
-    names = counted.scope.systems
-    return _objects(names)[np.array(pairs_of(len(names)))[counted.pages.targets.design.pair]]
+    pairs = np.array(list(combinations(counted.scope.systems, 2)), object)
+    return pairs.take(counted.pages.targets.design.pair, axis=0)
 
 
 def relations(scope: Scope) -> Columns:

@@ -1,6 +1,6 @@
 """From the ratings to a ranking: each pair's test, Holm's adjustment and each system's range of rank."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,11 +22,13 @@ class Ranking:
     ranks: list[tuple[int, int]]
 
 
-def rank(cells: Cells, rule: Rule, *, clicked: bool = True) -> Ranking:
+def rank(
+    cells: Cells, rule: Rule, *, clicked: bool = True, test: Callable[..., Chance] = for_other_people
+) -> Ranking:
     """Rank the systems. A rank runs from 1 plus the number that beat it to the last place less those it beats."""
     found = fit(cells)
-    tests = [for_other_people(spread, rule, clicked=clicked) for spread in found.pairs]
-    adjusted = holm([test.p for test in tests])
+    tests = [test(spread, rule, clicked=clicked) for spread in found.pairs]
+    adjusted = holm([each.p for each in tests])
     decided = [p is not None and p < SIGNIFICANCE for p in adjusted]
     best, worst = [1] * cells.systems, [cells.systems] * cells.systems
     for (a, b), spread, is_decided in zip(pairs_of(cells.systems), found.pairs, decided, strict=True):

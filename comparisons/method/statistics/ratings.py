@@ -127,7 +127,7 @@ def effective_number(cells_each: Floats) -> Floats:
 def _differences(systems: int) -> Floats:
     """Give a row for each pair, with +1 for its first system and -1 for its second."""
     a, b = np.array(pairs_of(systems)).T
-    return np.eye(systems)[a] - np.eye(systems)[b]
+    return np.asarray(np.eye(systems)[a] - np.eye(systems)[b])
 
 
 def _solve(counts: Floats, totals: Floats) -> tuple[Floats, Mask, Floats]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from comparisons.method.statistics.judging_result import ModelResult
+
 Rule = Literal["watching", "closing"]
 NoInterval = Literal[
     "too few", "too early", "unconnected", "nobody clicked", "every cell agrees", "every average agrees"
@@ -240,6 +242,8 @@ class Result(Outcome):
     """Of each round whose voting was reopened."""
     rounds: list[KeptOutcome]
     """The earlier rounds."""
+    models: list[ModelResult]
+    """Model-labelled votes, which enter no other figure."""
     evaluator_split: Split | None = None
     page_split: Split | None = None
     robustness: Robustness | None = None

@@ -22,7 +22,8 @@ def judge(evaluator, quality, chance):
         page = dealt.page
         first = {each.system: each for each in reversed(list(targets(page.content)))}
         nets = {
-            side: quality[(page.system_a, page.system_b)[side]] + chance.choice([-1, 0, 0, 1]) for side in sorted(first)
+            side: quality[(page.system_a, page.system_b)[side]] + chance.choice([-1, 0, 0, 1])
+            for side in sorted(first)
         }
         names = {side: each.item.text if each.item else (side, each.row.name) for side, each in first.items()}
         vote(evaluator, page.number, {names[side]: net for side, net in nets.items()})
