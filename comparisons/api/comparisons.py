@@ -1,62 +1,48 @@
 """A comparison from upload to deletion."""
 
-from dataclasses import replace
-
-from django.http import Http404, StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from comparisons.api import adding, setting_up
 from comparisons.api.serializers import (
     ComparisonSerializer,
     NewComparisonSerializer,
     OpenLinkSerializer,
-    PlannedPageSerializer,
-    RulesSerializer,
     SettingsSerializer,
-    SetupSerializer,
-    SystemNameSerializer,
 )
 from comparisons.method.output import Kind
 from comparisons.method.pages.rules import Rules
-from comparisons.models import Comparison, System
-from comparisons.services import closing, deleting, drafts, opening, outputs, preparing, running
-from evalsite.core.errors import InputError
-from evalsite.core.reading.options import ReadOptions
-from evalsite.workspace import uploads
+from comparisons.models import Comparison
+from comparisons.services import closing, deleting, drafts, opening, running
 from evalsite.workspace.api.fields import validated
-from evalsite.workspace.api.schema import download, one_of
-from evalsite.workspace.api.uploads import ReadOptionsSerializer
-from evalsite.workspace.api.views import WorkViewSet
-from evalsite.workspace.downloads import table_attachment
-
-SIDE = one_of("side", "ab")
 
 
-def _system(comparison: Comparison, side: str) -> System:
-    if side not in ("a", "b"):
-        raise Http404
-    return comparison.systems.all()[side == "b"]
-
-
-class ComparisonViewSet(WorkViewSet[Comparison]):
+class ComparisonViewSet(setting_up.SetupActions, adding.AddingActions):
     model = Comparison
     serializer_class = ComparisonSerializer
+    related = ("systems",)
+    takes_files = ("create", *setting_up.TAKES_FILES, *adding.TAKES_FILES)
 
     def delete_work(self, work: Comparison) -> None:
         deleting.delete(work)
 
     @extend_schema(request=NewComparisonSerializer, responses={201: ComparisonSerializer})
     def create(self, request: Request) -> Response:
-        """Make a draft from two systems' outputs.
+        """Make a draft from the outputs of 2 to 12 systems.
 
         Read its set-up next, to see what was understood and which pages it would have.
         """
-        given = validated(NewComparisonSerializer, request)
-        rules = Rules(**given.get("rules", {}))
+        values = validated(NewComparisonSerializer, request)
+        kind, rules = Kind(values["kind"]), Rules(**values.get("rules", {}))
         made = drafts.create(
-            self.user, Kind(given["kind"]), given["a"], given["b"], name=given["name"], rules=rules
+            self.user,
+            kind,
+            *values["given"],
+            name=values["name"],
+            rules=rules,
+            strata=values.get("strata", []),
         )
         return self.respond(ComparisonSerializer, made, 201)
 
@@ -65,55 +51,6 @@ class ComparisonViewSet(WorkViewSet[Comparison]):
     def duplicate(self, request: Request, pk: int) -> Response:
         """Make a new draft with the same outputs and settings, and nobody's links or votes."""
         return self.respond(ComparisonSerializer, drafts.duplicate(self.get_object(), self.user), 201)
-
-    @extend_schema(responses=SetupSerializer)
-    @action(detail=True, url_path="setup", url_name="setup")
-    def read_setup(self, request: Request, pk: int) -> Response:
-        """See what was read, the rules, and the preview of the pages."""
-        return self.respond(SetupSerializer, self.get_object())
-
-    @extend_schema(request=RulesSerializer, responses=SetupSerializer)
-    @action(["patch"], detail=True, url_path="setup/rules", url_name="rules")
-    def change_rules(self, request: Request, pk: int) -> Response:
-        """Change a draft's rules. Those left out stay as they are."""
-        comparison = self.get_object()
-        drafts.set_rules(comparison, replace(comparison.rules, **validated(RulesSerializer, request)))
-        return self.respond(SetupSerializer, comparison)
-
-    @extend_schema(responses=PlannedPageSerializer(many=True))
-    @action(detail=True, url_path="setup/pages")
-    def planned_pages(self, request: Request, pk: int) -> Response:
-        """List the pages that a draft would open with."""
-        comparison = self.get_object()
-        if comparison.state != Comparison.State.DRAFT:
-            raise InputError("Voting has been opened. Read each page with its votes, under pages/.")
-        return self.respond_page(
-            PlannedPageSerializer, self.page_of(preparing.load_pages(comparison).contents)
-        )
-
-    @extend_schema(parameters=[SIDE], request=SystemNameSerializer)
-    @action(["put"], detail=True, url_path="setup/<slug:side>/name")
-    def rename_system(self, request: Request, pk: int, side: str) -> Response:
-        """Rename a system in this comparison."""
-        comparison = self.get_object()
-        outputs.rename(_system(comparison, side), **validated(SystemNameSerializer, request))
-        return self.respond(ComparisonSerializer, comparison)
-
-    @extend_schema(parameters=[SIDE], request=ReadOptionsSerializer, responses=SetupSerializer)
-    @action(["put"], detail=True, url_path="setup/<slug:side>/options")
-    def correct(self, request: Request, pk: int, side: str) -> Response:
-        """Read one system's files again, with your word on the columns, encoding or questions."""
-        comparison = self.get_object()
-        output = _system(comparison, side).output
-        drafts.correct(comparison, output, ReadOptions(**validated(ReadOptionsSerializer, request)))
-        return self.respond(SetupSerializer, comparison)
-
-    @extend_schema(parameters=[SIDE], responses=download("csv"))
-    @action(detail=True, url_path="setup/<slug:side>/skipped.csv")
-    def skipped(self, request: Request, pk: int, side: str) -> StreamingHttpResponse:
-        """Download every row that was left out of one system's files, with the reason."""
-        output = _system(self.get_object(), side).output
-        return table_attachment(uploads.skipped_rows(output.upload), output.name, "csv")
 
     @extend_schema(request=None)
     @action(["post"], detail=True)

@@ -17,6 +17,7 @@ class Contents(TypedDict, total=False):
     headwords: int
     relations: int
     items: int
+    from_vectors: bool
     corpora: list[str]
     first_rows: list[list[str | float | None]]
 

@@ -2,26 +2,26 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
 from rest_framework import serializers
 
 from comparisons.api.outputs import OutputSerializer
+from comparisons.api.systems import SystemsSerializer
 from comparisons.forms.setting_up import RulesForm
-from comparisons.method.pages.content import PageContent, Row
+from comparisons.method.pages.content import Row
 from comparisons.method.pages.preview import Preview
 from comparisons.method.pages.rules import RANGES, Rules
-from comparisons.models import KINDS, Comparison, Output
-from comparisons.services import drafts, outputs, preparing
-from evalsite.core.reading.options import ReadOptions
+from comparisons.method.pages.workload import Workload
+from comparisons.models import KINDS, Comparison
+from comparisons.services import outputs, preparing
 from evalsite.workspace.api.fields import DataclassSerializer, Files, Link, Strict, Typed
-from evalsite.workspace.api.uploads import ReadOptionsSerializer
 from evalsite.workspace.api.views import WorkSerializer
 
 
 class ComparisonSerializer(WorkSerializer):
     kind = serializers.ChoiceField(list(KINDS))
     state = serializers.ChoiceField(Comparison.State.values)
-    systems = Typed(tuple[str, ...], source="system_names", help_text="A's name, then B's.")
+    systems = Typed(tuple[str, ...], source="system_names", help_text="Their names, in upload order.")
+    round = serializers.IntegerField(help_text="From 1. Adding a system starts the next.")
     opened_at = serializers.DateTimeField(allow_null=True)
 
 
@@ -33,50 +33,30 @@ class RulesSerializer(DataclassSerializer):
     help_texts = {
         name: str(field.help_text or field.label) for name, field in RulesForm.base_fields.items()
     } | {
-        "headwords": "Compare only these. Empty means all that both systems have.",
+        "headwords": "Compare only these. Empty means all that the systems share.",
         "pairs": 'A relation of A to its partner in B, or to "" for none. The rest are paired for you.',
+        "pairing": 'For any number of systems: rows with a relation of each system in turn, or "" for none.',
+        "evaluators": "How many people will each give `minutes`.",
+        "minutes": "With `evaluators`, proposes the sample (unless it is given) and the pages for each.",
         "leave_out": "Relations that are not compared.",
     }
 
 
-class OwnOutput(serializers.PrimaryKeyRelatedField[Output]):
-    def __init__(self) -> None:
-        help_text = "The id of an earlier upload, in place of files."
-        super().__init__(pk_field=serializers.IntegerField(), required=False, help_text=help_text)
-
-    def get_queryset(self) -> QuerySet[Output]:
-        return outputs.reusable(self.context["request"].user)
-
-
-class NewComparisonSerializer(Strict):
-    """Give each system either files (one, many or a zip) or an earlier upload."""
+class NewComparisonSerializer(SystemsSerializer):
+    """Give each system files (one, many or a zip) or an earlier upload, by its letter; or send them all as `files`."""
 
     kind = serializers.ChoiceField(list(KINDS))
     name = serializers.CharField(max_length=200, allow_blank=True, default="")
-    files_a = Files(required=False)
-    files_b = Files(required=False)
-    output_a = OwnOutput()
-    output_b = OwnOutput()
-    name_a = serializers.CharField(max_length=outputs.MAX_NAME, allow_blank=True, default="")
-    name_b = serializers.CharField(max_length=outputs.MAX_NAME, allow_blank=True, default="")
-    options_a = ReadOptionsSerializer(required=False)
-    options_b = ReadOptionsSerializer(required=False)
     rules = RulesSerializer(required=False)
+    strata = Files(required=False, help_text="A table of headwords with a frequency, a pos or a stratum.")
 
-    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        return given | {side: self._side(given, side) for side in "ab"}
 
-    def _side(self, given: dict[str, Any], side: str) -> drafts.NewOutput | Output:
-        files, output, name, options = (
-            given.get(f"{part}_{side}") for part in ("files", "output", "name", "options")
-        )
-        if output and (files or name or options):
-            raise serializers.ValidationError(
-                {f"output_{side}": "An earlier upload comes with its own files, name and options."}
-            )
-        if not output and not files:
-            raise serializers.ValidationError({f"files_{side}": f"Send at least one file, or output_{side}."})
-        return output or drafts.NewOutput(files or [], name or "", ReadOptions(**options or {}))
+class FilesSerializer(Strict):
+    files = Files(allow_empty=False)
+
+
+class KindSerializer(Strict):
+    kind = serializers.ChoiceField(list(KINDS))
 
 
 class SetupSerializer(serializers.Serializer[Comparison]):
@@ -85,18 +65,27 @@ class SetupSerializer(serializers.Serializer[Comparison]):
     status = Typed(preparing.Status)
     ready = serializers.BooleanField(help_text="Whether the pages are prepared, so that voting can open.")
     output_a = OutputSerializer()
-    output_b = OutputSerializer()
+    output_b = OutputSerializer(allow_null=True, help_text="Null while a draft has only one system.")
+    outputs = OutputSerializer(many=True, help_text="Every system's, in upload order.")
+    strata = serializers.CharField(allow_blank=True, help_text="The name of the table of strata, if any.")
+    workload = Typed(Workload | None, help_text="One evaluator's pages, and roughly their minutes.")
     rules = RulesSerializer()
     preview = Typed(Preview | None, help_text="The pages that the present rules give, once they are ready.")
 
     def to_representation(self, comparison: Any) -> dict[str, Any]:
-        status = preparing.status(comparison)
-        # A job may have ended since the comparison was fetched.
-        comparison.refresh_from_db()
-        ready = bool(comparison.pages_token) or comparison.state != Comparison.State.DRAFT
-        parts: dict[str, Any] = dict(zip(("output_a", "output_b"), comparison.outputs, strict=False))
-        parts["rules"] = comparison.rules
-        parts |= {"status": status, "ready": ready, "preview": comparison.preview if ready else None}
+        draft, status = comparison.state == Comparison.State.DRAFT, preparing.status(comparison)
+        ready, found = bool(comparison.pages_token) or not draft, comparison.outputs
+        parts = {
+            "status": status if draft else preparing.Status(working=False, share=1, problem=""),
+            "ready": ready,
+            "output_a": found[0],
+            "output_b": found[1] if found[1:] else None,
+            "outputs": found,
+            "strata": comparison.strata_name,
+            "rules": comparison.rules,
+            "preview": comparison.preview if ready else None,
+            "workload": comparison.workload() if ready else None,
+        }
         return super().to_representation(parts)  # type: ignore[arg-type]
 
 
@@ -112,7 +101,9 @@ class SystemNameSerializer(Strict):
     name = serializers.CharField(max_length=outputs.MAX_NAME)
 
 
-class PlannedPageSerializer(serializers.Serializer[PageContent]):
+class PreparedPageSerializer(serializers.Serializer[Any]):
+    systems = Typed(tuple[int, int], help_text="The positions, from 0, of the page's A and B.")
+    stratum = serializers.CharField()
     headword = serializers.CharField()
     pos = serializers.CharField()
     rows = Typed(

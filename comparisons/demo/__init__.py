@@ -1,8 +1,9 @@
-"""Made-up comparisons: one of each kind to vote on, and one with simulated votes."""
+"""Made-up comparisons: one of each kind to vote on, and a comparison and a ranking with simulated votes."""
 
 import random
 import tomllib
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +18,19 @@ from comparisons.services import closing, drafts, evaluators, opening, running, 
 from evalsite.core.writing.tables import Table, write_table
 
 SIMULATED_EVALUATORS = 8
+RANKING_EVALUATORS = 18
+VARIANT_ITEMS = 6
 NAMES = {Kind.TERMS: "Beekeeping terms", Kind.THESAURUS: "Similar words", Kind.SKETCH: "Word sketches"}
+
+Row = tuple[str, str, str]
+"""A headword, a relation and an item, which ends in a star if it is a poor one."""
 
 
 def create_demo(owner: User) -> None:
     data = tomllib.loads(Path(__file__).with_name("lists.toml").read_text(encoding="utf-8"))
     made = {}
     for kind, name in NAMES.items():
-        a, b = (_output(data[kind], system) for system in (0, 1))
+        a, b = (_output(data[kind]["systems"][system], _rows(data[kind], system)) for system in (0, 1))
         made[kind] = comparison = drafts.create(owner, kind, a, b, name=f"{name} (made up)", wait=True)
         opening.open_voting(comparison)
         running.set_open_link(comparison, enabled=True)
@@ -35,26 +41,48 @@ def create_demo(owner: User) -> None:
     )
     opening.open_voting(voted)
     rows = [row for system in (0, 1) for row in _rows(data[Kind.THESAURUS], system)]
-    _simulate(voted, {(word, item.rstrip("*")) for word, _, item in rows if item.endswith("*")})
+    poor = {(word, item.rstrip("*")) for word, _, item in rows if item.endswith("*")}
+    _simulate(voted, poor, SIMULATED_EVALUATORS)
     closing.set_state(voted, Comparison.State.CLOSED)
+    name = "Four thesauri ranked, with simulated votes (made up)"
+    ranking = drafts.create(owner, Kind.THESAURUS, *_variants(rows, data["ranking"]), name=name, wait=True)
+    opening.open_voting(ranking)
+    _simulate(ranking, poor, RANKING_EVALUATORS)
+    closing.set_state(ranking, Comparison.State.CLOSED)
 
 
-def _rows(data: dict[str, Any], system: int) -> Iterator[tuple[str, str, str]]:
+def _variants(rows: list[Row], flaws: dict[str, int]) -> Iterator[drafts.NewOutput]:
+    """Make thesauri from the two written ones' items, each with its own number of poor items a headword."""
+    chance, pools = random.Random(0), defaultdict[tuple[str, bool], list[str]](list)
+    for word, _, item in dict.fromkeys(rows):
+        pools[word, item.endswith("*")].append(item)
+    for name, count in flaws.items():
+        drawn = [
+            (word, "", item)
+            for (word, is_poor), pool in sorted(pools.items())
+            for item in chance.sample(pool, count if is_poor else VARIANT_ITEMS - count)
+        ]
+        yield _output(name, drawn)
+
+
+def _rows(data: dict[str, Any], system: int) -> Iterator[Row]:
     for word, entry in data["lists"].items():
         for relation, both in (entry if isinstance(entry, dict) else {"": entry}).items():
             yield from ((word, relation, item) for item in both[system].split(", "))
 
 
-def _output(data: dict[str, Any], system: int) -> drafts.NewOutput:
-    rows = [(word, relation, item.rstrip("*")) for word, relation, item in _rows(data, system)]
+def _output(name: str, marked: Iterable[Row]) -> drafts.NewOutput:
+    rows = [(word, relation, item.rstrip("*")) for word, relation, item in marked]
     content = b"".join(write_table(Table("", ["headword", "relation", "item"], rows), "csv"))
-    return drafts.NewOutput([SimpleUploadedFile(f"{data['systems'][system]}.csv", content)])
+    return drafts.NewOutput([SimpleUploadedFile(f"{name}.csv", content)])
 
 
-def _simulate(comparison: Comparison, poor: set[tuple[str, str]]) -> None:
-    chance = random.Random(0)
-    for evaluator in evaluators.invite(comparison, labels=["simulated"] * SIMULATED_EVALUATORS):
-        evaluators.start(evaluator, {"Role": ["linguist", "student"][evaluator.number % 2]})
+def _simulate(comparison: Comparison, poor: set[tuple[str, str]], people: int) -> None:
+    chance, questions = random.Random(0), comparison.question_list.items()
+    for evaluator in evaluators.invite(comparison, labels=["simulated"] * people):
+        evaluators.start(
+            evaluator, {question: answers[evaluator.number % 2] for question, answers in questions}
+        )
         keenness = chance.uniform(0.3, 0.8)
         dealt = evaluator.assignments.select_related("page").order_by("page")
         saving.save(

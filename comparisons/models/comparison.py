@@ -24,7 +24,8 @@ class Output(models.Model):
     owner = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="outputs")
     name = models.CharField(max_length=100)
     kind = models.CharField(max_length=10, choices=KINDS)
-    upload = models.OneToOneField(Upload, models.PROTECT, related_name="output")
+    upload = models.ForeignKey(Upload, models.PROTECT, related_name="outputs")
+    part = models.TextField(blank=True, help_text="Its name in the upload's system column, if there is one.")
     contents = models.JSONField(default=dict, help_text="Counts, corpora and first rows, once it is read.")
 
     class Meta:
@@ -52,6 +53,8 @@ class Comparison(Work, RunningSettings):
     pages_token = models.CharField(
         max_length=32, blank=True, help_text="Names the file of pages that are ready to be opened."
     )
+    rules_problem = models.TextField(blank=True, help_text="Why a draft's present rules give no pages.")
+    strata_name = models.CharField(max_length=300, blank=True, help_text="Of the table of strata, if any.")
     click_cap = models.PositiveSmallIntegerField(default=Rules.click_cap, help_text="As in the frozen rules.")
     secret = models.CharField(max_length=32, default=new_token, help_text="Seeds sides and page orders.")
     opened_at = models.DateTimeField(null=True)
@@ -65,6 +68,10 @@ class Comparison(Work, RunningSettings):
     def preview(self) -> Preview | None:
         """The account of the pages. A comparison that has been opened always has one."""
         return msgspec.convert(self.stored_preview, Preview | None)
+
+    @property
+    def strata_file(self) -> Path:
+        return self.folder / "strata.json"
 
     def workload(self) -> Workload | None:
         """Guess the pages and minutes of an evaluator who starts now, with the quota and the checks."""
@@ -113,6 +120,25 @@ class System(models.Model):
     @property
     def letter(self) -> str:
         return chr(ord("A") + self.position)
+
+
+class Addition(models.Model):
+    """A system that is being prepared for an opened comparison. It becomes a `System` when its round opens."""
+
+    comparison = models.OneToOneField(Comparison, models.CASCADE, related_name="addition")
+    output = models.ForeignKey(Output, models.PROTECT, related_name="additions")
+    name = models.CharField(max_length=100)
+    against = models.PositiveSmallIntegerField(null=True, help_text="One system's position, or none for all.")
+    pairing = models.JSONField(default=list, help_text="The researcher's rows, as in the rules.")
+    stored_preview = models.JSONField(null=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def preview(self) -> Preview | None:
+        """The comparison's preview as it would be with the new round."""
+        return msgspec.convert(self.stored_preview, Preview | None)
 
 
 class Page(models.Model):

@@ -32,7 +32,7 @@ def run(job: Job) -> None:
 
     try:
         found = uploads.read(upload, partial(read_corpus, progress=partial(_advance, job), use=store))
-        with preparing._finishing(job):
+        with preparing.finishing(job):
             upload.save()
             if found is not None:
                 systems = [by_system[system.position] for system in context.comparison.systems.all()]

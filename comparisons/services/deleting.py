@@ -2,8 +2,8 @@
 
 from django.db import transaction
 
-from comparisons.models import Assignment, Comparison
-from comparisons.services import context, evaluators, outputs
+from comparisons.models import Comparison
+from comparisons.services import context, evaluators, outputs, preparing
 from evalsite.workspace.database.erasing import empty_journal
 from evalsite.workspace.store import remove_folder
 
@@ -11,11 +11,10 @@ from evalsite.workspace.store import remove_folder
 @transaction.atomic
 def delete(comparison: Comparison) -> None:
     """Delete the comparison, its votes, and the outputs that no other comparison uses."""
-    used = set(comparison.outputs)
-    evaluators.lock_out_voters(comparison.pk, Assignment.objects.filter(page__comparison=comparison))
+    used = preparing.outputs_of(comparison)
+    evaluators.lock_out_voters(comparison.pk)
     remove_folder(comparison.folder)
     context.remove(comparison)
     comparison.delete()
-    for output in used:
-        outputs.delete_if_unused(output)
+    outputs.delete_unused(used)
     empty_journal()

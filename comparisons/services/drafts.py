@@ -1,96 +1,64 @@
-"""Setting a comparison up: from uploaded files to the pages that it would open with."""
+"""Making a draft, and changing its rules and its strata."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from string import ascii_uppercase
-from types import SimpleNamespace
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
 
 from comparisons.method.output import Kind
-from comparisons.method.pages.rules import MAX_SYSTEMS, Rules
-from comparisons.models import Comparison, Output
-from comparisons.services import context, outputs, preparing
+from comparisons.method.pages.rules import Rules
+from comparisons.models import Comparison
+from comparisons.readers.sample import read_strata
+from comparisons.services import context, deleting, outputs, preparing
+from comparisons.services.outputs import Given, NewOutput
 from evalsite.core.errors import InputError
-from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace import jobs, uploads
 from evalsite.workspace.models import Upload
-from evalsite.workspace.store import remove_folder
+from evalsite.workspace.store import write_file
 
-
-@dataclass(frozen=True)
-class NewOutput:
-    files: Sequence[uploads.Source]
-    name: str = ""
-    options: ReadOptions = field(default_factory=ReadOptions)
+__all__ = ["NewOutput", "changing", "create", "duplicate", "locked_draft", "set_rules", "set_strata"]
 
 
 def create(
     owner: User | None,
     kind: Kind,
-    *sides: NewOutput | Output,
+    *given: Given,
     name: str = "",
     rules: Rules | None = None,
+    strata: Sequence[uploads.Source] = (),
     wait: bool = False,
     watch: jobs.Handler | None = None,
+    keep_mendable: bool = False,
 ) -> Comparison:
-    """Make a draft. Small files, or any if `wait`, are read at once, and bad ones leave nothing behind."""
-    if not 2 <= len(sides) <= MAX_SYSTEMS:
-        raise InputError(f"A comparison has from 2 to {MAX_SYSTEMS} systems, not {len(sides)}.")
-    new = [side for side in sides if isinstance(side, NewOutput)]
-    with uploads.receiving(*(side.files for side in new)) as received:
-        with transaction.atomic():
-            unused = list(received)
-            kept = [
-                _keep(side, unused.pop(0), owner, kind, letter)
-                if isinstance(side, NewOutput)
-                else _reuse(side, kind)
-                for side, letter in zip(sides, ascii_uppercase, strict=False)
-            ]
-            comparison = Comparison.objects.create(
-                owner=owner, kind=kind, stored_rules=msgspec.to_builtins(rules or Rules())
-            )
-            for position, output in enumerate(kept):
-                comparison.systems.create(position=position, output=output, name=output.name)
-            comparison.name = (name or " against ".join(comparison.system_names))[:200]
-            comparison.save(update_fields=["name"])
-            preparing.queue(comparison)
-        try:
-            if preparing.start(comparison, wait=wait, watch=watch):
-                _refuse_bad_input(comparison)
-        except BaseException:
-            with transaction.atomic():
-                remove_folder(comparison.folder)
-                comparison.delete()
-                Output.objects.filter(upload__in=received).delete()
-            raise
+    """Make a draft. Small files, or any if `wait`, are read at once, and bad ones leave nothing behind.
+
+    With `keep_mendable`, a draft that only needs other rules is kept, for the researcher to change them.
+    """
+    if not given:
+        raise InputError(preparing.TOO_FEW)
+    strata_name, table = _read_strata(kind, strata)
+    with outputs.receiving(given, owner, kind) as named:
+        stored_rules = msgspec.to_builtins(rules or Rules())
+        comparison = Comparison.objects.create(
+            owner=owner, kind=kind, name=name[:200], stored_rules=stored_rules, strata_name=strata_name
+        )
+        outputs.place(comparison, named)
+        preparing.queue(comparison)
+        if strata_name:
+            write_file(comparison.strata_file, table)
+    try:
+        if preparing.start(comparison, wait=wait, watch=watch):
+            preparing.refuse_bad_input(comparison, unless_mendable=keep_mendable)
+    except BaseException:
+        deleting.delete(comparison)
+        raise
     return comparison
 
 
-def _keep(side: NewOutput, upload: Upload, owner: User | None, kind: Kind, letter: str) -> Output:
-    uploads.correct(upload, side.options)
-    name = side.name or outputs.name_of(upload, f"System {letter}")
-    return Output.objects.create(owner=owner, kind=kind, upload=upload, name=name[: outputs.MAX_NAME])
-
-
-def _reuse(output: Output, kind: Kind) -> Output:
-    if output.kind != kind:
-        raise InputError(f"{output.name} was uploaded as “{Kind(output.kind).label}”, not as “{kind.label}”.")
-    return output
-
-
-def _refuse_bad_input(comparison: Comparison) -> None:
-    for output in comparison.outputs:
-        if output.upload.state == Upload.State.REFUSED:
-            raise InputError(output.upload.problem)
-    if problem := preparing.status(comparison).problem:
-        raise InputError(problem)
-
-
 def locked_draft(comparison: Comparison) -> Comparison:
-    """The comparison afresh and locked, if it can still be changed."""
+    """Fetch the comparison afresh and lock it, if it can still be changed."""
     fresh = Comparison.objects.select_for_update().get(pk=comparison.pk)
     if fresh.state != Comparison.State.DRAFT:
         raise InputError(
@@ -99,55 +67,58 @@ def locked_draft(comparison: Comparison) -> Comparison:
     return fresh
 
 
+@contextmanager
+def changing(comparison: Comparison, *, new_outputs: bool = False) -> Iterator[Comparison]:
+    """Give the locked draft to change, then queue the work that remakes its pages. The caller starts that."""
+    with transaction.atomic():
+        fresh = locked_draft(comparison)
+        yield fresh
+        preparing.queue(fresh, new_outputs=new_outputs)
+
+
 def set_rules(comparison: Comparison, rules: Rules) -> None:
     with transaction.atomic():
         fresh = locked_draft(comparison)
-        if fresh.rules == rules and fresh.pages_token:
-            return
-        fresh.stored_rules = msgspec.to_builtins(rules)
-        fresh.save(update_fields=["stored_rules"])
-        preparing.queue(fresh)
+        if fresh.rules != rules or not (
+            fresh.pages_token or fresh.rules_problem or preparing.status(fresh).working
+        ):
+            fresh.stored_rules = msgspec.to_builtins(rules)
+            fresh.save(update_fields=["stored_rules"])
+            preparing.queue(fresh)
     preparing.start(comparison)
 
 
-def can_correct(comparison: Comparison, output: Output) -> bool:
-    in_use = outputs.users_of(output).exclude(pk=comparison.pk).exists()
-    return comparison.state == Comparison.State.DRAFT and not in_use
-
-
-def correct(comparison: Comparison, output: Output, options: ReadOptions) -> None:
-    """Read one of the outputs again, with the user's word on its columns or encoding."""
-    with transaction.atomic():
-        fresh = locked_draft(comparison)
-        if not can_correct(fresh, output):
-            raise InputError(
-                f"Another comparison uses {output.name}. Upload it again to read it differently."
-            )
-        uploads.correct(output.upload, options)
-        # Other columns mean other relations.
-        fresh.stored_rules = {**fresh.stored_rules, "pairs": {}, "leave_out": []}
-        fresh.stored_preview = None
-        fresh.save(update_fields=["stored_rules", "stored_preview"])
-        preparing.queue(fresh)
+def set_strata(comparison: Comparison, files: Sequence[uploads.Source]) -> None:
+    """Draw the sample by the strata in these files, or without strata if there are none."""
+    name, table = _read_strata(Kind(comparison.kind), files)
+    with changing(comparison) as draft:
+        draft.strata_name = name
+        draft.save(update_fields=["strata_name"])
+        write_file(draft.strata_file, table)
     preparing.start(comparison)
+
+
+def _read_strata(kind: Kind, files: Sequence[uploads.Source]) -> tuple[str, bytes]:
+    if not files:
+        return "", b"[]"
+    if kind == Kind.TERMS:
+        raise InputError("A term list has no headwords, so it takes no table of strata.")
+    with uploads.temporary(files) as paths:
+        return paths[0].name, msgspec.json.encode(read_strata(paths))
 
 
 def duplicate(comparison: Comparison, owner: User) -> Comparison:
-    """A new draft with the same outputs and settings, and nobody's links or votes."""
-    kept = {name: getattr(comparison, name) for name in (*Comparison.SETTINGS, "kind", "stored_rules")}
+    """Make a new draft with the same systems and settings, and nobody's links or votes."""
+    if any(output.upload.state == Upload.State.UNREAD for output in comparison.outputs):
+        raise InputError("The files are still being read. Duplicate the comparison once that is done.")
+    copied = (*Comparison.SETTINGS, "kind", "stored_rules", "strata_name")
+    kept = {name: getattr(comparison, name) for name in copied} | {"name": f"Copy of {comparison.name}"[:200]}
     with transaction.atomic():
-        copy = Comparison.objects.create(
-            **kept | {"name": f"Copy of {comparison.name}"[:200]},
-            owner=owner,
-        )
-        for system in comparison.systems.all():
-            copy.systems.create(position=system.position, output=system.output, name=system.name)
+        copy = Comparison.objects.create(**kept, owner=owner)
+        outputs.place(copy, outputs.named_in(comparison))
         context.copy(comparison, copy)
-        preparing.queue(copy)
+        preparing.queue(copy, new_outputs=True)
+        if comparison.strata_name:
+            write_file(copy.strata_file, comparison.strata_file.read_bytes())
     preparing.start(copy)
     return copy
-
-
-def load_plan(comparison: Comparison) -> SimpleNamespace:
-    made = preparing.load_pages(comparison)
-    return SimpleNamespace(pages=list(made.contents), checks=list(made.with_checks[len(made.pages) :]))

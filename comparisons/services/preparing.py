@@ -1,30 +1,36 @@
-"""The background work that reads a comparison's outputs and prepares the pages that it would open with."""
+"""Queueing the work that prepares a draft's pages or a new round's, and fetching what it made."""
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 
 import msgspec
 from django.db import transaction
+from django.db.models import QuerySet
 
 from comparisons.method.pages.content import PageContent
-from comparisons.method.pages.making import make_pages
 from comparisons.method.pages.page_set import PageSet
 from comparisons.models import Comparison, Output
-from comparisons.services import context, outputs
+from comparisons.models.comparison import Addition
+from comparisons.services import context
 from evalsite.core.errors import InputError
+from evalsite.core.reading.sources import unpacks_within
 from evalsite.workspace import jobs, uploads
-from evalsite.workspace.models import Job, Upload, new_token
-from evalsite.workspace.store import write_file
+from evalsite.workspace.models import Job, Upload
 
 # Waiting jobs and data folders hold these names.
 READ_TASK = "comparisons.read"
 PAGES_TASK = "comparisons.plan"
 PAGES_FILE = "plan-{}.json"
 
+LARGE_BYTES = 20_000_000
+"""Larger uploads are read one after another, so that their memory does not add up."""
+
 JUST_CHANGED = "The comparison has just changed, in another tab or by a second click. Look at it again."
+TOO_FEW = "A comparison needs at least two systems. Add another, or give one file with a “system” column."
 
 
 @dataclass(frozen=True)
@@ -34,20 +40,51 @@ class Status:
     problem: str
 
 
-def queue(comparison: Comparison) -> None:
-    """Discard the prepared pages, and queue the work that makes them afresh."""
-    jobs.cancel(comparison)
-    Comparison.objects.filter(pk=comparison.pk).update(pages_token="")
-    unread = {output.pk for output in comparison.outputs if output.upload.state == Upload.State.UNREAD}
-    jobs.enqueue(comparison, READ_TASK, [{"output": pk} for pk in sorted(unread)])
-    jobs.enqueue(comparison, PAGES_TASK, stage=jobs.Stage.COMBINE)
-    context.queue(comparison)
+def addition_of(comparison: Comparison) -> Addition | None:
+    return Addition.objects.select_related("output__upload").filter(comparison=comparison).first()
+
+
+def outputs_of(comparison: Comparison) -> list[Output]:
+    """Give the outputs that pages are made from: the systems', then that of one being added."""
+    addition = addition_of(comparison)
+    found = [system.output for system in comparison.systems.select_related("output__upload")]
+    return [*found, addition.output] if addition else found
+
+
+def _jobs(comparison: Comparison) -> QuerySet[Job]:
+    return comparison.jobs.filter(task__in=[READ_TASK, PAGES_TASK])
+
+
+def discard(comparison: Comparison) -> None:
+    """Forget a locked comparison's prepared pages, and the work on them."""
+    _jobs(comparison).delete()
+    transaction.on_commit(partial(pages_file(comparison).unlink, missing_ok=True))
+    comparison.pages_token = comparison.rules_problem = ""
+    comparison.save(update_fields=["pages_token", "rules_problem"])
+
+
+def queue(comparison: Comparison, *, new_outputs: bool = False) -> None:
+    """Queue the work that prepares a locked comparison's pages afresh.
+
+    After `new_outputs`, choices of relations that they lack are dropped. Otherwise those are refused.
+    """
+    pending = _jobs(comparison).filter(arguments__new_outputs=True).exists() and not comparison.stored_preview
+    discard(comparison)
+    unread = {
+        each.upload: each.pk for each in outputs_of(comparison) if each.upload.state == Upload.State.UNREAD
+    }
+    large = [pk for upload, pk in unread.items() if not unpacks_within(upload.paths, LARGE_BYTES)]
+    reads = [{"output": pk} for pk in unread.values() if pk not in large]
+    jobs.enqueue(comparison, READ_TASK, [*({"output": pk, "then": large[1:]} for pk in large[:1]), *reads])
+    jobs.enqueue(comparison, PAGES_TASK, [{"new_outputs": new_outputs or pending}], stage=jobs.Stage.COMBINE)
+    if comparison.state == Comparison.State.DRAFT:
+        context.queue(comparison)
 
 
 def start(comparison: Comparison, *, wait: bool = False, watch: jobs.Handler | None = None) -> bool:
     """Do the queued work now if it is quick, or leave it to a worker. Says whether it is done."""
     quick = uploads.is_quick(
-        *(output.upload for output in comparison.outputs), *context.uploads_of(comparison)
+        *{each.upload for each in outputs_of(comparison)}, *context.uploads_of(comparison)
     )
     if quick or wait:
         with nullcontext() if quick else jobs.second_core(comparison):
@@ -58,13 +95,37 @@ def start(comparison: Comparison, *, wait: bool = False, watch: jobs.Handler | N
     return quick or wait
 
 
+@contextmanager
+def finishing(job: Job) -> Iterator[Comparison]:
+    """Give the transaction in which a job stores its results, with the comparison locked.
+
+    Every change locks the comparison before its jobs. The other order can deadlock.
+    """
+    with transaction.atomic():
+        locked = Comparison.objects.select_for_update(no_key=True).filter(pk=job.work_id).first()
+        with jobs.finishing(job):
+            assert locked, "A job is deleted with its comparison."
+            yield locked
+
+
 def status(comparison: Comparison) -> Status:
-    found = list(comparison.jobs.exclude(task=context.TASK))
+    """Tell how the work stands. The comparison is refreshed afterwards, since a job may just have ended."""
+    found = list(_jobs(comparison))
+    comparison.refresh_from_db()
     return Status(
         working=any(job.state in Job.UNFINISHED for job in found),
         share=sum(job.progress for job in found) / max(1, len(found)),
-        problem=next((job.error for job in found if job.error), ""),
+        problem=next((job.error for job in found if job.error), comparison.rules_problem),
     )
+
+
+def refuse_bad_input(comparison: Comparison, *, unless_mendable: bool = False) -> None:
+    """Raise what the finished work found wrong. An upload that only needs a word from the user is not wrong."""
+    for output in outputs_of(comparison):
+        if output.upload.state == Upload.State.REFUSED:
+            raise InputError(output.upload.problem)
+    if (problem := status(comparison).problem) and not (unless_mendable and comparison.rules_problem):
+        raise InputError(problem)
 
 
 def pages_file(comparison: Comparison) -> Path:
@@ -74,7 +135,7 @@ def pages_file(comparison: Comparison) -> Path:
 def load_pages(comparison: Comparison) -> PageSet:
     """Give the pages that are ready to be opened, or raise the reason that there are none."""
     if not comparison.pages_token:
-        problems = [status(comparison).problem, *(output.upload.problem for output in comparison.outputs)]
+        problems = [status(comparison).problem, *(each.upload.problem for each in outputs_of(comparison))]
         raise InputError(next(filter(None, problems), "The pages are still being prepared."))
     try:
         return msgspec.json.decode(pages_file(comparison).read_bytes(), type=PageSet)
@@ -85,44 +146,9 @@ def load_pages(comparison: Comparison) -> PageSet:
 def every_page(comparison: Comparison) -> Iterator[tuple[int, int, bool, PageContent]]:
     """Give each page's two systems, whether it is a check, and its content. A draft gives what is prepared."""
     if comparison.state != Comparison.State.DRAFT:
-        for page in comparison.pages.order_by("number").iterator():
+        for page in comparison.pages.order_by("number"):
             yield page.system_a, page.system_b, page.is_check, page.content
     elif comparison.pages_token:
         made = load_pages(comparison)
         for place, content in zip_longest(made.places, made.with_checks):
             yield (place.a, place.b, False, content) if place else (0, 1, True, content)
-
-
-@contextmanager
-def _finishing(job: Job) -> Iterator[None]:
-    """Lock the comparison before its job, as every change to a draft does. The other order can deadlock."""
-    with transaction.atomic():
-        Comparison.objects.select_for_update().filter(pk=job.work_id).exists()
-        with jobs.finishing(job):
-            yield
-
-
-def run_read(job: Job) -> None:
-    output = Output.objects.select_related("upload").get(pk=job.arguments["output"])
-    outputs.read(output, job.advance)
-    with _finishing(job):
-        output.upload.save()
-        output.save(update_fields=["contents"])
-
-
-def run_pages(job: Job) -> None:
-    comparison = Comparison.objects.get(pk=job.work_id)
-    if any(output.upload.state != Upload.State.READ for output in comparison.outputs):
-        return
-    rules = comparison.rules
-    with ExitStack() as stack:
-        named = zip(comparison.outputs, comparison.system_names, strict=True)
-        systems = [stack.enter_context(outputs.indexed(output, name, rules)) for output, name in named]
-        pages, preview = make_pages(systems, rules, None, job.advance)
-    superseded = list(comparison.folder.glob(PAGES_FILE.format("*")))
-    comparison.pages_token, comparison.stored_preview = new_token(), msgspec.to_builtins(preview)
-    write_file(pages_file(comparison), msgspec.json.encode(pages))
-    with _finishing(job):
-        comparison.save(update_fields=["pages_token", "stored_preview"])
-    for file in superseded:
-        file.unlink(missing_ok=True)

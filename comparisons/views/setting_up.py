@@ -2,96 +2,183 @@
 
 from typing import Any, cast
 
+from django import forms
+from django.contrib import messages
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from comparisons.forms.managing import InviteForm
-from comparisons.forms.setting_up import KEEP_PARTNER, NewComparisonForm, RulesForm
+from comparisons.forms.pairing import pairing_table
+from comparisons.forms.setting_up import RulesForm
+from comparisons.forms.systems import FilesForm, KindForm, NewComparisonForm, SystemForm
 from comparisons.method.output import Kind
-from comparisons.models import Comparison, Output
-from comparisons.readers import OUTPUT_ROLES
-from comparisons.services import context, drafts, evaluators, opening, preparing
+from comparisons.method.pages.preview import PairPreview, Preview
+from comparisons.method.pages.rules import MAX_SYSTEMS
+from comparisons.models import Comparison, Output, System
+from comparisons.readers import OUTPUT_ROLES, REPEATABLE_ROLES
+from comparisons.services import context, drafts, evaluators, mending, opening, outputs, preparing
 from evalsite.workspace import access, jobs, uploads
 from evalsite.workspace.downloads import table_attachment
 from evalsite.workspace.forms import CorrectionForm, errors_on
+from evalsite.workspace.models import Upload
 
-MAX_PARTNER_MENUS = 200
+LONG_SITTING = 45
+"""Minutes."""
+
+
+def posted(request: HttpRequest) -> tuple[Any, ...]:
+    """Give what a form is bound to: the request's data and files, or nothing on a GET."""
+    return (request.POST, request.FILES) if request.method == "POST" else ()
 
 
 def new(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
-    form = NewComparisonForm(*((request.POST, request.FILES) if request.method == "POST" else ()), user=user)
+    form = NewComparisonForm(*posted(request), user=user)
     if form.is_valid():
         with errors_on(form):
             kind, name = Kind(form.cleaned_data["kind"]), form.cleaned_data["name"]
-            comparison = drafts.create(user, kind, form.side("a"), form.side("b"), name=name)
+            comparison = drafts.create(user, kind, *form.given, name=name, keep_mendable=True)
             return redirect("comparisons:setup", comparison.pk)
     return render(request, "comparisons/new.html", {"form": form})
 
 
 def setup(request: HttpRequest, pk: int) -> HttpResponse:
     comparison = access.managed(request, Comparison, pk)
-    correcting, to_open = request.POST.get("correct"), "open" in request.POST
-    form = RulesForm(request.POST if request.method == "POST" and not correcting else None, comparison)
-    invite = InviteForm(request.POST if to_open else None)
-    corrections = [
-        CorrectionForm(request.POST if correcting == str(each.upload_id) else None, each.upload, OUTPUT_ROLES)
-        for each in comparison.outputs
-    ]
-    for output, correction in zip(comparison.outputs, corrections, strict=True):
-        if correction.is_valid():
-            with errors_on(correction):
-                drafts.correct(comparison, output, correction.options())
-                return redirect("comparisons:setup", pk)
+    if request.method != "POST":
+        return setup_page(request, comparison)
+    if "correct" in request.POST:
+        return _correct(request, comparison)
+    to_open = "open" in request.POST
+    if to_open and comparison.state != Comparison.State.DRAFT:  # A second click, or a second tab.
+        return redirect("comparisons:evaluators", pk)
+    form, invite = RulesForm(request.POST, comparison), InviteForm(request.POST)
     if form.is_valid():
         with errors_on(form):
-            drafts.set_rules(comparison, form.rules())
+            count = invite.cleaned_data["count"] if invite.is_valid() else None
+            drafts.set_rules(comparison, form.rules(count))
             if not to_open:
                 return redirect("comparisons:setup", pk)
-            if invite.is_valid():
-                with transaction.atomic():
-                    opening.open_voting(comparison)
-                    evaluators.invite(comparison, invite.cleaned_data["count"])
-                return redirect("comparisons:evaluators", pk)
-    shown = _setup_context(comparison, corrections) | {"form": form, "invite": invite}
-    return render(request, "comparisons/setup.html", shown)
+            if count is not None:
+                return _open(request, comparison, count)
+    if to_open and Comparison.objects.filter(pk=pk).exclude(state=Comparison.State.DRAFT).exists():
+        return redirect("comparisons:evaluators", pk)
+    return setup_page(request, comparison, form=form, **({"invite": invite} if to_open else {}))
 
 
-def _setup_context(comparison: Comparison, corrections: list[CorrectionForm]) -> dict[str, Any]:
-    preview, status = comparison.preview, preparing.status(comparison)
+def _open(request: HttpRequest, comparison: Comparison, count: int) -> HttpResponse:
+    if not comparison.pages_token:
+        messages.warning(
+            request, "Voting has not been opened, because the pages were not ready. Check them first."
+        )
+        return redirect("comparisons:setup", comparison.pk)
+    with transaction.atomic():
+        opening.open_voting(comparison)
+        evaluators.invite(comparison, count)
+    return redirect("comparisons:evaluators", comparison.pk)
+
+
+def _correct(request: HttpRequest, comparison: Comparison) -> HttpResponse:
+    for output in comparison.outputs:
+        if str(output.upload_id) == request.POST["correct"]:
+            form = CorrectionForm(request.POST, output.upload, OUTPUT_ROLES, REPEATABLE_ROLES)
+            if form.is_valid():
+                with errors_on(form):
+                    mending.correct(comparison, output, form.options())
+                    break
+            return setup_page(request, comparison, correction=form)
+    return redirect("comparisons:setup", comparison.pk)
+
+
+def setup_page(
+    request: HttpRequest,
+    comparison: Comparison,
+    correction: CorrectionForm | None = None,
+    **bound: forms.Form,
+) -> HttpResponse:
+    """Render the set-up, with any forms that were posted with errors."""
+    status, preview = preparing.status(comparison), comparison.preview
+    draft, rules = comparison.state == Comparison.State.DRAFT, comparison.rules
+    systems = list(comparison.systems.select_related("output__upload"))
+    names, workload = comparison.system_names, comparison.workload()
     pairing = preview.account.pairing if preview and comparison.kind == Kind.SKETCH else []
-    # With very many relations, the menus go to those that the names did not settle.
-    doubtful_first = sorted((pair for pair in pairing if pair.a), key=lambda pair: pair.by == "name")
-    return {
+    shown = {
         "comparison": comparison,
         "tab": "setup",
-        "draft": comparison.state == Comparison.State.DRAFT,
-        "status": status,
-        "worker_missing": status.working and not jobs.worker_running(),
+        "draft": draft,
+        "status": status if draft else None,
+        "worker_missing": draft and status.working and not jobs.worker_running(),
+        "readable": all(system.output.upload.state == Upload.State.READ for system in systems),
+        "ready": bool(comparison.pages_token) and "form" not in bound,
+        "has_room": len(systems) < MAX_SYSTEMS,
         "preview": preview,
+        "workload": workload,
+        "long_sitting": draft and workload and workload.minutes > LONG_SITTING,
+        "by_system": preview
+        and list(zip(systems, names, preview.systems, preview.account.only, strict=False)),
+        "matrix": preview and len(systems) > 2 and pair_matrix(preview, names),
         "context": context.summary(comparison),
-        "pairing": pairing,
-        "with_menus": {pair.a for pair in doubtful_first[:MAX_PARTNER_MENUS]},
-        "partners": [pair.b for pair in pairing if pair.b],
-        "keep_partner": KEEP_PARTNER,
-        "readable": all(output.upload.state == "read" for output in comparison.outputs),
-        "readings": [
-            {
-                "output": output,
-                "name": name,
-                "form": form,
-                "locked": not drafts.can_correct(comparison, output),
-            }
-            for output, name, form in zip(
-                comparison.outputs, comparison.system_names, corrections, strict=True
-            )
-        ],
+        "names": names,
+        "pairing": pairing_table(pairing, names, range(1, len(names)) if draft else range(0)),
+        "readings": _readings(comparison, systems, correction),
+        "form": RulesForm(None, comparison),
+        "invite": InviteForm(initial={"count": rules.evaluators} if rules.evaluators else None),
+        "system_form": SystemForm(user=cast(User, request.user), comparison=comparison) if draft else None,
+        "kind_form": KindForm(initial={"kind": comparison.kind}),
+        "strata_form": strata_form(),
     }
+    return render(request, "comparisons/setup.html", shown | bound)
+
+
+def pair_matrix(preview: Preview, names: tuple[str, ...]) -> list[tuple[str, str, list[PairPreview | None]]]:
+    """Give each system's letter, its name and its pair with every system."""
+    pairs = {frozenset([pair.a, pair.b]): pair for pair in preview.pairs}
+    return [
+        (
+            System(position=row).letter,
+            name,
+            [pairs.get(frozenset([row, column])) for column in range(len(names))],
+        )
+        for row, name in enumerate(names)
+    ]
+
+
+def _readings(
+    comparison: Comparison, systems: list[System], bound: CorrectionForm | None
+) -> list[dict[str, Any]]:
+    """Give each system's card. An upload that holds several is described on the first one's."""
+    readings, seen = [], set()
+    for system, name in zip(systems, comparison.system_names, strict=False):
+        upload = system.output.upload
+        reading: dict[str, Any] = {"system": system, "name": name, "output": system.output}
+        reading["files_form"] = files_form(system)
+        if upload not in seen:
+            is_bound = bound is not None and bound.upload == upload
+            reading["form"] = (
+                bound if is_bound else CorrectionForm(None, upload, OUTPUT_ROLES, REPEATABLE_ROLES)
+            )
+            reading["locked"] = outputs.is_shared(upload, comparison)
+        seen.add(upload)
+        readings.append(reading)
+    return readings
+
+
+def files_form(system: System, *data: Any) -> FilesForm:
+    return FilesForm(*data, label=f"Other files for {system.name}", prefix=f"system{system.pk}")
+
+
+def strata_form(*data: Any) -> FilesForm:
+    help_text = (
+        "Headwords with a column “frequency”, “pos” or “stratum”. Frequencies make three bands, which a part of "
+        "speech crosses. A random sample takes equally from each stratum, and results are given for each."
+    )
+    return FilesForm(*data, label="Table of strata", help_text=help_text, prefix="strata")
 
 
 def skipped(request: HttpRequest, pk: int, output: int) -> StreamingHttpResponse:
     comparison = access.managed(request, Comparison, pk)
-    found = get_object_or_404(Output, pk=output, pk__in=comparison.systems.values("output"))
+    found = get_object_or_404(
+        Output, pk=output, pk__in=[each.pk for each in preparing.outputs_of(comparison)]
+    )
     return table_attachment(uploads.skipped_rows(found.upload), found.name, "csv")

@@ -1,41 +1,53 @@
 import json
-from dataclasses import fields
+import os
+from argparse import SUPPRESS
+from dataclasses import fields, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, cast
 
 from django.contrib.auth.models import User
 from django.core.management import CommandParser
 from django.db import transaction
 
+from comparisons.forms.systems import LETTERS
+from comparisons.management import describing
 from comparisons.method.output import Kind
 from comparisons.method.pages.preview import Preview
 from comparisons.method.pages.rules import Rules
 from comparisons.models import Comparison
-from comparisons.services import deleting, drafts, evaluators, opening, running
+from comparisons.readers.sample import read_headwords
+from comparisons.services import deleting, drafts, evaluators, opening, outputs, running
+from comparisons.services.outputs import NewOutput
 from evalsite.core.errors import InputError
-from evalsite.core.reading.options import UnsureError
+from evalsite.core.reading.options import ReadOptions
+from evalsite.workspace import access
 from evalsite.workspace.commands import (
     EvalsiteCommand,
     add_read_options,
     pair,
     read_options,
-    with_options_named,
 )
 from evalsite.workspace.links import full_url
 from evalsite.workspace.progress import progress_bar
 
 
 class Command(EvalsiteCommand):
-    help = "Open a blind comparison of two systems' outputs, and print a link for each evaluator."
+    help = "Open a blind comparison of 2 to 12 systems' outputs, and print a link for each evaluator."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
-        add("a", metavar="A", type=Path, help="a file, a folder or a zip")
-        add("b", metavar="B", type=Path, help="the same, from the other system")
+        help_text = "a file, a folder or a zip for each system, or one table with a system column"
+        add("paths", nargs="+", metavar="PATH", type=Path, help=help_text)
         add("--kind", required=True, choices=[kind.value for kind in Kind])
         add("--evaluators", type=int, default=3, metavar="N", help="personal links to make (default: 3)")
         add("--open-link", action="store_true", help="also make one link that anyone can start from")
         add("--pages-each", type=int, metavar="N", help="give each evaluator at most N pages")
+        add(
+            "--minutes",
+            type=int,
+            metavar="N",
+            help="that each evaluator will give: sets the sample and the quota",
+        )
         add("--name", default="", help="of the comparison")
         add("--owner", metavar="USER", help="the researcher who sees it; otherwise only admins do")
         add("--json", action="store_true", help="print the id, the number of pages and the links as JSON")
@@ -55,8 +67,9 @@ class Command(EvalsiteCommand):
             help="relations that differ by more get buttons whole (default: 2)",
         )
         add("--match-case", action="store_true", help="tell Apple from apple")
-        add("--headwords", nargs="+", metavar="WORD", help="compare only these")
+        add("--headwords", nargs="+", metavar="WORD", help="compare only these, or those in one file")
         add("--sample", dest="sample_size", type=int, metavar="N", help="draw N headwords at random")
+        add("--strata", type=Path, metavar="FILE", help="headwords with a frequency, a pos or a stratum")
         add("--seed", type=int, metavar="N", help="for the sample and the checks (default: 0)")
         add(
             "--pair",
@@ -64,7 +77,7 @@ class Command(EvalsiteCommand):
             type=pair,
             action="append",
             metavar="A=B",
-            help="pair relations; A= unpairs one",
+            help="pair relations, one for each system in turn (A=B=C); an empty one means none",
         )
         add("--leave-out", action="append", metavar="RELATION")
         add("--show-common", action="store_true", help="let evaluators see the common items")
@@ -72,22 +85,34 @@ class Command(EvalsiteCommand):
         add("--no-examples", dest="show_examples", action="store_false", help="hide example phrases")
         add("--checks", type=int, metavar="N", help="attention checks to mix in")
         add("--click-cap", type=int, metavar="N", help="most net clicks that count on one item (default: 99)")
-        for side in "ab":
-            add_read_options(parser, f"{side}-")
+        add_read_options(parser)
+        for letter in LETTERS:
+            add_read_options(
+                parser if letter in "ab" else cast(CommandParser, _Unlisted(parser)), f"{letter}-"
+            )
+        parser.epilog = (
+            "A reading option with a letter, from --a-column to --l-column, is for that PATH alone."
+        )
+        # Paths may stand on both sides of an option.
+        parser.parse_args = parser.parse_intermixed_args  # type: ignore[assignment]
 
     def handle(self, *args: Any, **options: Any) -> None:
-        given = {
-            rule.name: options[rule.name] for rule in fields(Rules) if options.get(rule.name) is not None
-        }
-        del given["evaluators"]
-        rules = Rules(**given | {"pairs": dict(given.get("pairs", []))})
-        a, b = (drafts.NewOutput([options[side]], options=read_options(options, f"{side}-")) for side in "ab")
-        owner, kind, name = _owner(options["owner"]), Kind(options["kind"]), options["name"]
+        paths = options["paths"]
+        outputs.check_room(len(paths))
+        given = [NewOutput([path], options=_read_options(options, at)) for at, path in enumerate(paths)]
         with progress_bar("Reading and comparing") as progress:
             comparison = drafts.create(
-                owner, kind, a, b, name=name, rules=rules, wait=True, watch=lambda job: progress(job.progress)
+                _owner(options["owner"]),
+                Kind(options["kind"]),
+                *given,
+                name=options["name"],
+                rules=_rules(options),
+                strata=list(filter(None, [options["strata"]])),
+                wait=True,
+                watch=lambda job: progress(job.progress),
             )
         try:
+            running.configure(comparison, pages_each=options["pages_each"])
             preview = self.describe(comparison)
             if not options["dry_run"]:
                 self.open(comparison, preview, options)
@@ -97,34 +122,20 @@ class Command(EvalsiteCommand):
                 deleting.delete(comparison)
 
     def describe(self, comparison: Comparison) -> Preview:
-        for side, output in zip("ab", comparison.outputs, strict=True):
-            if output.upload.problem:
-                raise with_options_named(UnsureError(output.upload.problem, output.upload.report), f"{side}-")
-            self.note_reading(output.name, output.upload.report)
-        preview = comparison.preview
-        assert preview
-        account = preview.account
-        for each in account.pairing if comparison.kind == Kind.SKETCH else []:
-            how = "left out" if each.left_out else f"by {each.by}" if each.by else "no partner"
-            self.note(f"Relation: {each.a or '(none)'} = {each.b or '(none)'} ({how})")
-        self.note(
-            f"Pages: {preview.pages:,}. Differences: {preview.differences:,}. Hidden items: {account.hidden:,}. "
-            f"Depth: {account.depth:,}. Minutes for an evaluator, roughly: {preview.minutes:,}."
-        )
-        if any([*account.only, account.identical, account.not_sampled]):
-            self.note(
-                f"Headwords left out: {account.only[0]:,} only in A, {account.only[1]:,} only in B, "
-                f"{account.identical:,} with no difference, {account.not_sampled:,} not in the sample."
-            )
-        if account.not_found:
-            self.note(f"Listed, but not in both systems: {', '.join(account.not_found)}")
-        for warning in preview.warnings:
-            self.note(warning)
+        by_upload = {output.upload_id: output for output in comparison.outputs}
+        for letter, output in zip(LETTERS, by_upload.values(), strict=False):
+            describing.note_output(self, output, f"{letter}-")
+        preview, workload, names = comparison.preview, comparison.workload(), comparison.system_names
+        assert preview and workload  # noqa: PT018 - Outputs that were read give pages or an error.
+        for line in [
+            *describing.sample(preview, names),
+            *describing.last_round(preview, comparison.kind, names, workload),
+        ]:
+            self.note(line)
         return preview
 
     def open(self, comparison: Comparison, preview: Preview, options: dict[str, Any]) -> None:
         with transaction.atomic():
-            running.configure(comparison, pages_each=options["pages_each"])
             running.set_open_link(comparison, enabled=options["open_link"])
             opening.open_voting(comparison)
             urls = [full_url(each.path) for each in evaluators.invite(comparison, options["evaluators"])]
@@ -143,8 +154,39 @@ class Command(EvalsiteCommand):
                 self.stdout.write(url)
 
 
+class _Unlisted:
+    """Stands for the parser while options are added that its help should not list."""
+
+    def __init__(self, parser: CommandParser) -> None:
+        self.parser = parser
+
+    def add_argument_group(self, title: str) -> Self:
+        return self
+
+    def add_argument(self, *names: str, **settings: Any) -> None:
+        self.parser.add_argument(*names, **settings | {"help": SUPPRESS})
+
+
+def _rules(options: dict[str, Any]) -> Rules:
+    given = {rule.name: options[rule.name] for rule in fields(Rules) if options.get(rule.name) is not None}
+    if options["minutes"] is None:
+        del given["evaluators"]
+    if len(words := given.get("headwords", [])) == 1 and os.path.isfile(words[0]):  # noqa: PTH113 - It never raises.
+        given["headwords"] = read_headwords([Path(words[0])])
+    pairs = given.pop("pairs", [])
+    if len(options["paths"]) == 2:  # A name may then hold an equals sign.
+        return Rules(**given, pairs=dict(pairs))
+    return Rules(**given, pairing=[[first, *rest.split("=")] for first, rest in pairs])
+
+
+def _read_options(options: dict[str, Any], position: int) -> ReadOptions:
+    """Give one path's reading options: its own, and otherwise those for every path."""
+    own = read_options(options, f"{LETTERS[position]}-")
+    return replace(read_options(options), **{name: value for name, value in vars(own).items() if value})
+
+
 def _owner(username: str | None) -> User | None:
-    owner = User.objects.filter(username=username).first()
+    owner = access.find_user(username) if username else None
     if username and not owner:
         raise InputError(f"Nobody here signs in as “{username}”.")
     return owner

@@ -8,7 +8,7 @@ from comparisons.method.output import Kind
 from comparisons.method.pages.blinding import drop_one_sided_details
 from comparisons.method.pages.content import Item, PageContent, Row
 from comparisons.method.pages.headwords import Headword
-from comparisons.method.pages.index import Index
+from comparisons.method.pages.index import Index, scales_differ
 from comparisons.method.pages.items import Difference, KeyedList, difference, distinct, readable
 from comparisons.method.pages.pairing import Forms
 from comparisons.method.pages.relations import for_headword
@@ -55,6 +55,9 @@ class Differ:
         self.details = {
             name for name in asked if asked[name] and all(name in each.details for each in systems)
         }
+        self.scores_withheld = "scores" in self.details and scales_differ(systems)
+        if self.scores_withheld:
+            self.details.remove("scores")
 
     def diffs(self, entry: Entry, pairs: Sequence[Pair]) -> list[Diff]:
         """Compare each pair of systems that both have the headword."""

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import permutations
+from statistics import quantiles
 from sys import intern
 
 from comparisons.method.output import Kind, RankedList
@@ -11,6 +13,8 @@ from comparisons.method.pages.relations import with_placeholder, without_headwor
 from comparisons.method.pages.rules import DEFAULT_DEPTH, Rules
 
 DETAILS = ("scores", "frequencies", "examples")
+SCORES_KEPT = 20_000
+SCORES_NEEDED = 10
 
 
 class Index:
@@ -26,6 +30,8 @@ class Index:
         """The length of the longest list without repeats, up to the depth."""
         self.details: set[str] = set()
         """Those of `DETAILS` that the system gives."""
+        self.scores: list[float] = []
+        """Those of the first lists, down to the depth, if scores are to be shown."""
         self._relations: list[str] = []
         users: dict[str, set[str]] = defaultdict(set)
         depth = rules.depth or DEFAULT_DEPTH[kind]
@@ -38,6 +44,8 @@ class Index:
             if self.longest < min(depth, len(ranked.items)):
                 self.longest = max(self.longest, len(distinct(ranked, rules.match_case, depth)))
             self.details.update(detail for detail in DETAILS if any(getattr(ranked, detail)))
+            if rules.show_scores and len(self.scores) < SCORES_KEPT:
+                self.scores += [score for score in ranked.scores[:depth] if score is not None]
         self._names = self._general_names(users)
 
     def _general_names(self, users: dict[str, set[str]]) -> dict[str, str]:
@@ -59,3 +67,9 @@ class Index:
                 name += "′"
             found[name] = place
         return found
+
+
+def scales_differ(systems: Sequence[Index]) -> bool:
+    """Whether one system's median score lies outside the middle eight tenths of another's."""
+    deciles = [quantiles(system.scores, n=10) for system in systems if len(system.scores) >= SCORES_NEEDED]
+    return any(not other[0] <= one[4] <= other[8] for one, other in permutations(deciles, 2))

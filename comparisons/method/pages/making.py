@@ -25,6 +25,9 @@ from evalsite.core.wording import counted
 
 PROBE = 200
 """This many headwords are compared to foresee the number and the length of all the pages."""
+SCORES_WITHHELD = (
+    "Scores are not shown: the systems' scales differ, so their figures would give the sides away."
+)
 
 SubjectPages = list[tuple[Place, PageContent]]
 
@@ -51,7 +54,7 @@ def make_pages(
         unstratified=len(candidates) - sum(len(group.places) for group in groups),
     )
     preview = Preview(
-        selection, 0, [SystemPreview() for _ in systems], [*_depth_warning(selection), *warnings]
+        selection, 0, [SystemPreview() for _ in systems], [*_selection_warnings(selection), *warnings]
     )
     maker = _RoundMaker(systems, list(combinations(range(len(systems)), 2)), rules, preview)
     if rules.evaluators and rules.minutes:
@@ -78,7 +81,7 @@ def add_pages(
 ) -> tuple[PageSet, Preview]:
     """Make a new round: the last system against one earlier system or each, on the sampled headwords that it has."""
     preview, new = deepcopy(earlier), len(systems) - 1
-    selection, name = preview.account, systems[new].label
+    selection = preview.account
     founders = len(systems) - len(preview.subjects)
     matches = match_headwords([system.headwords for system in systems[:founders]])
     later = [find_in(matches, system.headwords) for system in systems[founders:]]
@@ -89,7 +92,7 @@ def add_pages(
     entries = [Entry(shown(candidates[at]), forms[candidates[at]], stratum) for at, stratum in drawn.items()]
     rivals = range(new) if against is None else [against]
     covered = sum(bool(entry.forms[new]) and any(entry.forms[rival] for rival in rivals) for entry in entries)
-    preview.warnings = list(refusals.few_headwords(name, covered, len(entries), "that are compared"))
+    preview.warnings = list(refusals.few_headwords(systems[new], covered, len(entries), "that are compared"))
     _check_length(systems[new], selection.depth, rules)
     selection.pairing = extend_pairing(
         selection.pairing, systems, list(forms.values()), selection.depth, rules
@@ -108,13 +111,15 @@ def _shared_headwords(systems: Sequence[Index], rules: Rules) -> tuple[list[Matc
     matches, warnings = match_headwords([system.headwords for system in systems]), []
     if odd := refusals.odd_one_out(systems, len(matches)):
         whose, intended = "that the other systems share", bool(rules.headwords)
-        warnings += refusals.few_headwords(odd[0].label, len(matches), odd[1], whose, intended=intended)
+        warnings += refusals.few_headwords(odd[0], len(matches), odd[1], whose, intended=intended)
     if not matches:
         raise refusals.nothing_shared(systems)
     return matches, warnings
 
 
-def _depth_warning(selection: Selection) -> Iterator[str]:
+def _selection_warnings(selection: Selection) -> Iterator[str]:
+    if selection.unstratified:
+        yield f"Left out because the table of strata lacks them: {counted(selection.unstratified, 'headword')}."
     if selection.depth_dropped:
         yield (
             f"The depth is {selection.depth:,}, because one system's longest list is that long. "
@@ -175,6 +180,8 @@ class _RoundMaker:
         self.preview.pages += len(made.pages)
         self.preview.account.near_misses = [system.near_misses for system in self.preview.systems]
         self.preview.warnings += self.counter.warnings(self.names)
+        if self.differ.scores_withheld:
+            self.preview.warnings.append(SCORES_WITHHELD)
         return made
 
     def refuse_identical(self, entries: Sequence[Entry], pairs: list[Pair]) -> None:

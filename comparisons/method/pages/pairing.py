@@ -1,11 +1,11 @@
 """Which relation of one system is which of the others: by name, by content, or by the researcher's word."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
-from comparisons.method.pages.headwords import Headword
+from comparisons.method.pages.headwords import Headword, match_headwords
 from comparisons.method.pages.index import Index
 from comparisons.method.pages.items import distinct, key
 from comparisons.method.pages.relations import with_placeholder
@@ -77,6 +77,43 @@ def pair_relations(
         return total / count, sorted(row.names.values(), key=lambda name: (len(name), name))
 
     return [_relation(row, len(systems), left_out) for row in sorted(rows, key=place)]
+
+
+def drop_unknown_choices(systems: Sequence[Index], rules: Rules) -> Rules:
+    """Keep those of the researcher's choices whose relations the systems have, after their files have changed."""
+    if not (rules.chosen_rows or rules.leave_out):
+        return rules
+    shared = match_headwords([system.headwords for system in systems])
+    known = {(system, key(name)) for system, name in _places(systems, shared)}
+
+    def has(name: str, among: Iterable[int]) -> bool:
+        return any((system, key(with_placeholder(name))) in known for system in among)
+
+    def fits(row: Sequence[str]) -> bool:
+        return len(row) <= len(systems) and all(has(name, [at]) for at, name in enumerate(row) if name)
+
+    return replace(
+        rules,
+        pairs=dict(filter(fits, rules.pairs.items())),
+        pairing=list(filter(fits, rules.pairing)),
+        leave_out=[name for name in rules.leave_out if has(name, range(len(systems)))],
+    )
+
+
+def with_partner(rows: list[list[str]], row: Sequence[str], system: int, name: str) -> list[list[str]]:
+    """Fix a row of the pairing with this relation of one system, or none, taking it from any row that had it."""
+
+    def is_same(other: list[str]) -> bool:
+        return any(a and a == b for at, (a, b) in enumerate(zip(row, other, strict=False)) if at != system)
+
+    earlier = next(filter(is_same, rows), [])
+    changed = [*earlier, *row[len(earlier) :]]
+    changed[system] = name
+    others = [other for other in rows if not is_same(other)]
+    others = [
+        ["" if (at, each) == (system, name) else each for at, each in enumerate(other)] for other in others
+    ]
+    return [*filter(any, others), changed]
 
 
 def extend_pairing(

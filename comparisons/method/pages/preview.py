@@ -82,11 +82,15 @@ class Preview:
     def minutes(self) -> int:
         return self.workload(None, 0).minutes
 
-    def workload(self, quota: int | None, checks: int) -> Workload:
-        """Guess the pages and time of an evaluator who gets at most `quota` pages, and the checks besides."""
-        subjects = sum(self.subjects)
+    def workload(self, quota: int | None, checks: int, first_round: int = 1) -> Workload:
+        """Guess the pages and time of an evaluator who gets at most `quota` pages from a round on, and the checks."""
+        subjects, pairs = (
+            sum(self.subjects[first_round - 1 :]),
+            [p for p in self.pairs if p.round >= first_round],
+        )
         pages = min(quota or subjects, subjects) + min(checks, self.subjects[-1])
-        return Workload(pages, max(1, round(pages * seconds_a_page(self.pages, self.differences) / 60)))
+        seconds = seconds_a_page(sum(pair.pages for pair in pairs), sum(pair.differences for pair in pairs))
+        return Workload(pages, max(1, round(pages * seconds / 60)))
 
 
 class RoundCounter:

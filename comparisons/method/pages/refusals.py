@@ -31,9 +31,13 @@ def odd_one_out(systems: Sequence[Index], shared: int) -> tuple[Index, int] | No
     return (odd, rest) if rest and shared <= ODD_SHARE * rest else None
 
 
-def few_headwords(name: str, has: int, of: int, whose: str, *, intended: bool = False) -> Iterator[str]:
+def few_headwords(system: Index, has: int, of: int, whose: str, *, intended: bool = False) -> Iterator[str]:
     """Warn of a system that has half or less of the headwords, and refuse one that has only a handful."""
-    problem = f"{name} has {f'only {has:,}' if has else 'none'} of the {counted(of, 'headword')} {whose}."
+    problem = (
+        f"{system.label} has {f'only {has:,}' if has else 'none'} of the {counted(of, 'headword')} {whose}."
+    )
+    if not has and len(system.headwords) == 1:
+        raise InputError(f"{problem} It is one list, like a term list, and systems must all be of one kind.")
     if not has or (has < FEW_HEADWORDS and has <= REFUSED_SHARE * of and not intended):
         raise InputError(
             f"{problem} Check that it is the right file, with headwords written alike, or leave it out."

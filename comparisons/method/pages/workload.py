@@ -1,14 +1,15 @@
 """How long evaluating takes, roughly, and how much of it fits the time that people will give."""
 
+from dataclasses import dataclass
 from math import floor
-from typing import NamedTuple
 
 SECONDS_A_PAGE = 5
 SECONDS_AN_ITEM = 1.5
 READERS_A_HEADWORD = 2
 
 
-class Workload(NamedTuple):
+@dataclass(frozen=True)
+class Workload:
     """What one evaluator is given, with the attention checks."""
 
     pages: int

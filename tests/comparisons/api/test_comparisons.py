@@ -87,7 +87,7 @@ def test_only_its_owner_can_reuse_an_output(api, django_user_model):
     body = {"kind": "thesaurus", "output_a": listed["new"], "output_b": listed["old"]}
     assert api.post(NEW, body).json()["systems"] == ["new", "old"]
     assert Output.objects.count() == 2
-    assert "output_a" in api.post(NEW, body | {"name_a": "other"}).json()["error"]["fields"]
+    assert api.post(NEW, body | {"name_a": "other"}).json()["systems"] == ["other", "old"]
     other = api_client(django_user_model.objects.create_user("other"))
     assert other.post(NEW, body).json()["error"]["fields"].keys() == {"output_a", "output_b"}
 

@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from comparisons.models import Comparison, Output, Page
-from comparisons.services import deleting, drafts, opening, running
+from comparisons.services import deleting, drafts, opening, outputs, running
 from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.workspace import jobs, uploads
@@ -94,7 +94,7 @@ def test_a_reused_output_lives_as_long_as_a_comparison_needs_it(signed_in, resea
     upload(signed_in, files_a=[], output_a=first.outputs[0].pk)
     second = Comparison.objects.exclude(pk=first.pk).get()
     assert (second.outputs[0], Output.objects.count()) == (first.outputs[0], 3)
-    assert not drafts.can_correct(second, second.outputs[0])
+    assert outputs.is_shared(second.outputs[0].upload, second)
     deleting.delete(first)
     opening.open_voting(second)
     deleting.delete(second)
