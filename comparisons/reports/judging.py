@@ -124,7 +124,7 @@ def _doubts(shared: Shared) -> Iterator[str]:
 def sentences(models: Sequence[ModelResult]) -> Iterator[str]:
     """Describe each model's part for the methods paragraph."""
     for each in models:
-        missing = f" ({each.missing:,} more had no usable answer)" if each.missing else ""
+        missing = f" ({each.missing:,} more are missing)" if each.missing else ""
         yield (
             f"Separately, the model {each.name}{f' ({each.model})' if each.model else ''} voted blind on "
             f"{counted(each.pages, 'page')}{missing}; these votes are {LABELLED}, and enter none of the figures above."

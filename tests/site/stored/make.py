@@ -44,18 +44,18 @@ import json
 from django.test import Client
 from classifier_study.models import Study
 from comparisons.models import Comparison, Evaluator
-from comparisons.services import preparing
+from comparisons.services import output_files, preparing
 from evalsite.workspace.models import Upload, Work
 
 client = Client(headers={{"host": "localhost"}})
 assert client.post("/sign-in/", {{"username": "admin", "password": "{PASSWORD}"}}).status_code == 302
 paths = ["/", *(work.get_absolute_url() for work in Work.objects.all())]
 paths += [evaluator.path for evaluator in Evaluator.objects.order_by("pk")]
-study = Study.objects.get()
+study, every = Study.objects.get(), Comparison.objects.all()
 print(json.dumps({{
     "pages": {{path: client.get(path, follow=True).status_code for path in paths}},
     "uploads": sorted(path.stat().st_size for upload in Upload.objects.all() for path in upload.paths),
-    "lists": [len(json.loads(each.outputs[0].parsed_file.read_text())["lists"]) for each in Comparison.objects.all()],
+    "lists": [len(json.loads(output_files.path_of(each.outputs[0], each.rules).read_text())["lists"]) for each in every],
     "draft_pages": len(preparing.load_pages(Comparison.objects.get(state="draft")).pages),
     "opened": sorted(Comparison.objects.exclude(state="draft").values_list("pk", flat=True)),
     "study": study.report.answer,
