@@ -51,11 +51,12 @@ client = Client(headers={{"host": "localhost"}})
 assert client.post("/sign-in/", {{"username": "admin", "password": "{PASSWORD}"}}).status_code == 302
 paths = ["/", *(work.get_absolute_url() for work in Work.objects.all())]
 paths += [evaluator.path for evaluator in Evaluator.objects.order_by("pk")]
-study, every = Study.objects.get(), Comparison.objects.all()
+study = Study.objects.get()
+outputs = [output_files.path_of(each.outputs[0], each.rules) for each in Comparison.objects.all()]
 print(json.dumps({{
     "pages": {{path: client.get(path, follow=True).status_code for path in paths}},
     "uploads": sorted(path.stat().st_size for upload in Upload.objects.all() for path in upload.paths),
-    "lists": [len(json.loads(output_files.path_of(each.outputs[0], each.rules).read_text())["lists"]) for each in every],
+    "lists": [len(json.loads(path.read_text())["lists"]) for path in outputs],
     "draft_pages": len(preparing.load_pages(Comparison.objects.get(state="draft")).pages),
     "opened": sorted(Comparison.objects.exclude(state="draft").values_list("pk", flat=True)),
     "study": study.report.answer,
