@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import count, repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 from comparisons.readers.columns import repeats
 from comparisons.readers.layout import Layout
@@ -15,11 +15,20 @@ from evalsite.core.reading.grid import Batch, Grid
 
 KEY_ROLES = ("system", "headword", "pos", "relation")
 NUMBER_ROLES = ("rank", "score", "frequency")
-SHARED_VALUES = 300_000
+SHARED_VALUES = 1_300_000
+LISTS = 10**6
+"""Each list takes as much memory as some ten entries."""
 WATCHED_COLUMNS = 4
 _TOTALS = {"total", "totals", "sum", "grand total"}
 
 Key = tuple[str, str, str, str]
+
+
+class Room(NamedTuple):
+    """How many more entries and lists an upload may have."""
+
+    entries: int
+    lists: int
 
 
 @dataclass
@@ -32,17 +41,17 @@ class Entries:
     columns: dict[str, list[Any]] = field(default_factory=lambda: defaultdict(list))
     unused: dict[int, list[Any]] = field(default_factory=dict)
     """The values of unused columns that could split the lists."""
-    _shared: dict[object, object] = field(default_factory=dict)
+    known: dict[object, object] = field(default_factory=dict)
 
     def shared(self, values: Sequence[object]) -> Iterator[object]:
         """Give equal values as one object, since words, ranks and counts come again and again."""
-        if len(self._shared) > SHARED_VALUES:
-            self._shared.clear()
-        return map(self._shared.setdefault, values, values)
+        if len(self.known) > SHARED_VALUES:
+            self.known.clear()
+        return map(self.known.setdefault, values, values)
 
 
-def gather(file_set: FileSet, layout: Layout, room: int) -> Entries:
-    """Read a table's rows. `room` is how many more entries the upload may have."""
+def gather(file_set: FileSet, layout: Layout, room: Room) -> Entries:
+    """Read a table's rows."""
     grid, entries = layout.grid, Entries()
     marks = {
         role: decimal_mark(grid.sample(column), counts=role == "frequency")
@@ -54,9 +63,9 @@ def gather(file_set: FileSet, layout: Layout, room: int) -> Entries:
     entries.unused = {column: [] for column in _few_valued(grid, layout.unused)}
     for batch in grid.batches(layout.roles | {str(column): column for column in entries.unused}):
         batch = _checked(layout, _complete(file_set, layout, batch, above))
-        if len(entries.list_numbers) + len(batch.lines) > room:
+        if len(entries.list_numbers) + len(batch.lines) > room.entries:
             raise grid.error(
-                batch.lines[room - len(entries.list_numbers)],
+                batch.lines[room.entries - len(entries.list_numbers)],
                 f"an output can have {limits.OUTPUT_ENTRIES:,} entries at most. Export shorter lists, and give "
                 "each system in a file of its own.",
             )
@@ -64,6 +73,12 @@ def gather(file_set: FileSet, layout: Layout, room: int) -> Entries:
             *(batch.columns.get(role) or repeat("", len(batch.lines)) for role in KEY_ROLES), strict=True
         )
         entries.list_numbers += map(entries.keys.__getitem__, keys)
+        if len(entries.keys) > room.lists:
+            raise grid.error(
+                batch.lines[-1],
+                f"an output can have {LISTS:,} lists at most, one for each headword and relation. "
+                "Export fewer headwords.",
+            )
         for column, held in entries.unused.items():
             held += entries.shared(batch.columns[str(column)])
         for role in layout.roles.keys() - KEY_ROLES:
@@ -72,6 +87,7 @@ def gather(file_set: FileSet, layout: Layout, room: int) -> Entries:
             )
             entries.columns[role] += values if role == "score" else entries.shared(values)
         last_line = batch.lines[-1] if batch.lines else last_line
+    entries.known.clear()
     if _ends_in_a_total(entries):
         file_set.skip(grid, last_line, "the total of the rows above")
         for values in (entries.list_numbers, *entries.columns.values()):

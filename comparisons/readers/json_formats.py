@@ -14,7 +14,7 @@ from evalsite.core.errors import InputError
 from evalsite.core.numerals import is_missing, is_number
 from evalsite.core.reading.file_set import File, FileSet
 from evalsite.core.reading.grid import Grid, Row
-from evalsite.core.reading.json_values import Record, by_rows, cell, objects
+from evalsite.core.reading.json_values import COLUMNS, Record, by_rows, cell, joined, objects
 
 _WRAPPERS = ("terms", "keywords", "Items", "items", "data", "results", "rows", "records")
 _TEXT = frozenset({str})
@@ -23,7 +23,18 @@ _TEXT = frozenset({str})
 def json_layout(file_set: FileSet, file: File, kind: Kind | None) -> Layout | None:
     if file.syntax == "json lines":
         return _records_layout(file_set, file, file.json_lines(), kind)
-    value = by_rows(file.json(), NAMES)
+    pieces = file.json_pieces()
+    first = next(pieces)
+    pieces = chain([first], pieces)
+    if isinstance(first[0], list):
+        return _records_layout(
+            file_set, file, enumerate(chain.from_iterable(each for each, _ in pieces), 1), kind
+        )
+    if (
+        isinstance(first[0], dict) and len(first[0]) > COLUMNS
+    ):  # Its keys are words, so each piece stands alone.
+        return _records_layout(file_set, file, ((1, piece) for piece, _ in pieces), kind)
+    value = by_rows(joined(file.name, pieces), NAMES)
     if isinstance(value, dict) and (key := _wrapper(value)):
         layout = _records_layout(file_set, file, enumerate(value[key], 1), kind)
         if layout and key in ("terms", "keywords", "Items") and "headword" not in layout.roles:
@@ -56,7 +67,7 @@ def _records_layout(
             layout = mapped("Sketch Engine JSON", file.name, rows, file.unit, stated, EXPORT_TOP_ROWS)
             layout.corpora = corpora
             return layout
-        if (items := _list_key(value)) and _headword_key(value):
+        if len(value) <= COLUMNS and (items := _list_key(value)) and _headword_key(value):
             return _listing_layout(file_set, file, records, kind, value, items)
         if _is_nested(value) and not file_set.options.columns:
             nested = _Nested(file.name)

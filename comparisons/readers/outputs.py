@@ -6,7 +6,7 @@ from pathlib import Path
 
 from comparisons.method.output import Kind, OutputContent, RankedList
 from comparisons.readers.columns import NAMES
-from comparisons.readers.entries import Key, gather
+from comparisons.readers.entries import LISTS, Key, Room, gather
 from comparisons.readers.json_formats import json_layout
 from comparisons.readers.layout import FailedExportError, Layout
 from comparisons.readers.leftovers import not_read, refuse_structure
@@ -132,17 +132,18 @@ class _Collector:
             if role in layout.roles:
                 refuse_structure(layout.grid.name, role, layout.grid.sample(layout.roles[role]))
         kind = self._settle_kind(layout)
-        entries = gather(self.file_set, layout, limits.OUTPUT_ENTRIES - self.size)
+        entries = gather(
+            self.file_set, layout, Room(limits.OUTPUT_ENTRIES - self.size, LISTS - len(self.lists))
+        )
         self.size += len(entries.list_numbers)
-        lists = ranked_lists(self.file_set, layout, entries)
-        if lists:
+        if entries.list_numbers:
             self.file_set.found(layout.format)
             self.corpora.update(dict.fromkeys(layout.corpora))
         apart = self.file_set.options.answers.get(PARTS.key) == "systems" and self.file_set.ask(
             file.name, PARTS
         )
         origin = (layout.grid.sheet or "/".join(file.path[:-1] or file.path)) if apart else ""
-        for (system, *_), ranked in lists.items():
+        for system, ranked in ranked_lists(self.file_set, layout, entries):
             self._check_fits(layout, kind, ranked)
             if kind is not Kind.TERMS and not ranked.headword:
                 if "headword" in layout.roles and layout.grid.sample(layout.roles["headword"]):
@@ -222,16 +223,17 @@ class _Collector:
                 f"The files name {len(self.corpora):,} different corpora ({named}). "
                 "Check that they all come from one system."
             )
-        lists = [(key[0], ranked) for key, ranked in self.lists.items()]
-        if lemposes := split_lemposes({ranked.headword for _, ranked in lists if not ranked.pos}):
-            self.lists = {}
-            for system, ranked in lists:
+        if lemposes := split_lemposes({ranked.headword for ranked in self.lists.values() if not ranked.pos}):
+            lists, self.lists = self.lists, {}
+            for (system, *_), ranked in lists.items():
                 if not ranked.pos:
                     ranked.headword, ranked.pos = lemposes.get(ranked.headword, (ranked.headword, ""))
                 self._keep(system, ranked, "Another file")
         outputs: dict[str, OutputContent] = {}
         for (system, *_), ranked in self.lists.items():
-            outputs.setdefault(system, OutputContent(self.kind, [], list(self.corpora))).lists.append(ranked)
+            if system not in outputs:
+                outputs[system] = OutputContent(self.kind, [], list(self.corpora))
+            outputs[system].lists.append(ranked)
         return outputs
 
 

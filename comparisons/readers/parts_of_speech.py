@@ -23,7 +23,7 @@ def is_tag(text: str) -> bool:
 
 
 def looks_like_tags(text: str) -> bool:
-    """Such as "noun", "N A" or "ADJ+NOUN"."""
+    """Tell whether a text is tags, such as "noun", "N A" or "ADJ+NOUN"."""
     return any(word in _NAMES for word in re.split(r"[-+_ ]", text.lower()))
 
 
@@ -32,7 +32,7 @@ def join_lempos(headword: str, pos: str) -> str:
 
 
 def split_lemposes(headwords: set[str]) -> dict[str, tuple[str, str]]:
-    """Lemma and part of speech by headword, if most are written so. Vitamin-a alone is a word."""
+    """Return lemma and part of speech by headword, if most are written so. Vitamin-a alone is a word."""
     found = [match for headword in headwords if (match := _LEMPOS.fullmatch(headword))]
     if 2 * len(found) <= len(headwords) or all(match[2] in "ar" for match in found):
         return {}

@@ -13,7 +13,7 @@ PlainRow = tuple[str, str, int, str, float | None, float | None]
 
 
 def plain_rows(output: OutputContent) -> Iterator[PlainRow]:
-    """The part of speech has no column, and shows (as in phone-n) only where it tells lists apart."""
+    """Yield the rows. The part of speech shows, as in phone-n, only where it tells lists apart."""
     entries = {(ranked.headword, ranked.pos) for ranked in output.lists}
     needs_pos = len(entries) > len({headword for headword, _ in entries})
     for ranked in output.lists:

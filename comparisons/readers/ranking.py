@@ -5,7 +5,7 @@ Rank is file order. A rank column overrides it, and so do the scores where the f
 
 import math
 from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import accumulate, islice, pairwise
 from operator import ge, le, lt
 from typing import Any
@@ -32,8 +32,8 @@ Groups = dict[Key, Sequence[int]]
 """The rows of each list."""
 
 
-def ranked_lists(file_set: FileSet, layout: Layout, entries: Entries) -> dict[Key, RankedList]:
-    """Group a table's entries into lists, best first."""
+def ranked_lists(file_set: FileSet, layout: Layout, entries: Entries) -> Iterator[tuple[str, RankedList]]:
+    """Yield each list of a table, best first, with the name of its system. This uses `entries` up."""
     groups = _group(entries)
     _refuse_blends(file_set, layout, entries, groups)
     columns = {role: column for role, column in entries.columns.items() if _is_filled(column)}
@@ -49,14 +49,14 @@ def ranked_lists(file_set: FileSet, layout: Layout, entries: Entries) -> dict[Ke
     elif any(mostly_numbers(layout.grid.sample(column)) for column in layout.unused) and _scattered(groups):
         problem = "a headword's rows are scattered, and no header says which column ranks them."
         raise file_set.unsure(layout.grid, layout.roles, problem, needs="score")
-    lists = {
-        key: RankedList(*key[1:], *[_filled(columns.get(role), rows) for role in _LISTED])
-        for key, rows in groups.items()
-    }
-    for ranked in lists.values():
+    waiting = list(reversed(groups.items()))
+    groups.clear()
+    while waiting:
+        key, rows = waiting.pop()
+        ranked = RankedList(*key[1:], *[_filled(columns.get(role), rows) for role in _LISTED])
         if "" in ranked.lemmas:
             ranked.lemmas = [lemma or item for lemma, item in zip(ranked.lemmas, ranked.items, strict=True)]
-    return lists
+        yield key[0], ranked
 
 
 def _refuse_blends(file_set: FileSet, layout: Layout, entries: Entries, groups: Groups) -> None:
@@ -119,9 +119,12 @@ def _group(entries: Entries) -> Groups:
     order = range(len(numbers)) if in_order else sorted(range(len(numbers)), key=numbers.__getitem__)
     sizes = Counter(numbers)
     bounds = pairwise(accumulate((sizes[number] for number in entries.keys.values()), initial=0))
-    return {
+    groups = {
         key: order[start:end] for key, (start, end) in zip(entries.keys, bounds, strict=True) if end > start
     }
+    entries.keys.clear()
+    numbers.clear()
+    return groups
 
 
 def _by_rank(rows: Sequence[int], ranks: list[float | None]) -> Sequence[int]:
@@ -134,6 +137,8 @@ def _by_rank(rows: Sequence[int], ranks: list[float | None]) -> Sequence[int]:
 
 def _scattered(groups: Groups) -> set[Key]:
     """Return the lists of the headwords whose rows have another's between them."""
+    if all(isinstance(rows, range) and not key[3] for key, rows in groups.items()):
+        return set()
     spans: dict[tuple[str, ...], tuple[int, int, int]] = {}
     for key, rows in groups.items():
         first, last, size = spans.get(key[:3], (rows[0], rows[-1], 0))

@@ -14,6 +14,7 @@ from evalsite.core.reading.signatures import looks_like_qrels, looks_like_trec
 _LABELLING_TOOLS = re.compile(
     r'RAYYAN-INCLUSION:|^TY  - |"_task_hash"|"completed_by"|HITId.*WorkerId', re.MULTILINE
 )
+_ASSESSOR = re.compile(r"(assessor|annotator|judge|rater|reviewer|coder)\w*")
 _IDS = {"docid", "docno", "corpusid", "documentid"}
 _TEXTS = {"text", "contents", "body", "abstract"}
 _LABELS = {"assessor", "annotator", "annotations", "label", "relevance", "queryid", "judge"}
@@ -39,7 +40,8 @@ def refuse_study_table(grid: Grid) -> None:
     keys = {header_keys(cell)[0] for cell in grid.header}
     names_items = NAMES.find(grid.header, "item") is not None
     has_ids = bool(keys & _IDS) or (bool(keys & {"id", "key"}) and not names_items)
-    if has_ids and keys & _LABELS:
+    has_assessors = any(_ASSESSOR.fullmatch(key) for key in keys)
+    if (has_ids and keys & _LABELS) or (keys & _TEXTS and has_assessors and not names_items):
         raise StudyFileError(grid.name, "judgments")
     if (has_ids and keys & _TEXTS and not keys & {"score", "freq", "frequency", "rank"}) or (
         not grid.header and _is_prose(grid)

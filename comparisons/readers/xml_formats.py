@@ -81,7 +81,7 @@ def _row(node: Node, headword: str, pos: str, relation: str, item: str) -> Row:
 
 
 def _tbx_rows(file_set: FileSet, file: File, nodes: Iterator[Node]) -> Iterator[Row]:
-    """The terms in the language of the first one: a translation is not a term that the system found."""
+    """Yield the terms in the first one's language: a translation is not a term that the system found."""
     wanted = None
     for node in nodes:
         if node.tag != "term":

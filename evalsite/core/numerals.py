@@ -31,7 +31,7 @@ def is_missing(text: str) -> bool:
 
 
 def decimal_mark(sample: Sequence[str], *, counts: bool) -> str:
-    """The mark that a column's 1,234 or 1.234 is read by, going by its other values.
+    """Return the mark that a column's 1,234 or 1.234 is read by, going by its other values.
 
     Where no value settles it, a mark starts the decimals in scores. In `counts` both group thousands: that is "".
     """
@@ -75,5 +75,5 @@ def parse_numbers(column: Sequence[str], mark: str) -> Sequence[float | None]:
 
 
 def shortest(value: float) -> int | float:
-    """12 for 12.0, so that it prints as it was written."""
+    """Return 12 for 12.0, so that it prints as it was written."""
     return int(value) if value == int(value) and abs(value) < 1e16 else value

@@ -68,7 +68,7 @@ class EvalsiteCommand(BaseCommand):
 
 
 def whole_number(least: int, most: int) -> Callable[[str], int]:
-    """The type of an option that takes a number in a range."""
+    """Make the type of an option that takes a number in a range."""
 
     def parse(text: str) -> int:
         if not (text.isdecimal() and least <= int(text) <= most):
@@ -79,7 +79,7 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
 
 
 def pair(text: str) -> tuple[str, str]:
-    """The type of an option that takes NAME=VALUE."""
+    """Split the NAME=VALUE that an option takes."""
     name, equals, value = text.partition("=")
     if not equals:
         raise ArgumentTypeError(f"{text!r} should have the form NAME=VALUE")

@@ -1,3 +1,5 @@
+"""What both apps store alike: their work and its owners, uploads, and background jobs."""
+
 import secrets
 import uuid
 from pathlib import Path
@@ -16,19 +18,19 @@ W = TypeVar("W", bound="Work")
 
 
 def new_token() -> str:
-    """128 random bits, in characters that survive mail programs."""
+    """Make a token of 128 random bits, in characters that survive mail programs."""
     return secrets.token_hex(16)
 
 
 class WorkQuerySet(models.QuerySet[W]):
     def managed_by(self, user: Visitor) -> Self:
-        """What the user may change: their own work, or everyone's for an admin."""
+        """Keep what the user may change: their own work, or everyone's for an admin."""
         if not user.is_authenticated:
             return self.none()
         return self.all() if user.is_superuser else self.filter(owner=user)
 
     def visible_to(self, user: Visitor) -> Self:
-        """What the user may read and export: also what colleagues have shared."""
+        """Keep what the user may read and export: also what colleagues have shared."""
         if not user.is_authenticated or user.is_superuser:
             return self.managed_by(user)
         return self.filter(models.Q(owner=user) | models.Q(pk__in=user.shared_work.values("pk")))
@@ -153,7 +155,7 @@ class Job(models.Model):
         return f"{self.task} {self.pk}"
 
     def advance(self, share: float) -> None:
-        """A `Progress` for handlers. It is stored whenever the lease is renewed."""
+        """Note the share that is done, as a handler's `Progress`. It is stored whenever the lease is renewed."""
         self.progress = share
 
 

@@ -32,7 +32,7 @@ def delimited_grid(name: str, head: str, lines: Iterable[str], names: Names) -> 
 
 
 def find_delimiter(head: str, names: Names) -> str:
-    """The one that splits a line into known headers, or else the one that most lines have; "" for none."""
+    """Return the mark that splits a line into known headers, or else the one that most lines have, or ""."""
     masked = _QUOTED.sub(lambda found: re.sub(r"[\t;|,\n]", " ", found[1]), head[:50_000])
     lines = [line for line in masked.split("\n", 10 * SAMPLE_LINES) if line.strip()][:SAMPLE_LINES]
     lines = [_before_a_list(line) for line in lines if not _NOT_A_ROW.fullmatch(line)]
@@ -56,7 +56,7 @@ def find_delimiter(head: str, names: Names) -> str:
 
 
 def _before_a_list(line: str) -> str:
-    """The commas of a printed list that is not in quotes part no cells."""
+    """Cut off a printed list that is not in quotes, since its commas part no cells."""
     before, listed = split_off(line)
     return before if ", " in listed else line
 
@@ -81,7 +81,7 @@ def _quoted(name: str, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
 
 
 def _tabbed(lines: Iterable[str]) -> Iterator[Row]:
-    """Some programs quote cells between tabs and others write quotes as they come, so each row is judged."""
+    """Split lines at tabs. Some programs quote cells and others do not, so each row is judged by itself."""
     numbered = enumerate(lines, 1)
     put_back: deque[tuple[int, str]] = deque()
     width = 0
@@ -104,7 +104,7 @@ def _quoted_row(
     numbered: Iterator[tuple[int, str]],
     width: int,
 ) -> list[str]:
-    """The row that starts with the line in `taken`, or no cells if its quotes are only text."""
+    """Return the row that starts with the line in `taken`, or no cells if its quotes are only text."""
 
     def lines() -> Iterator[str]:
         yield taken[0][1]

@@ -23,8 +23,9 @@ from evalsite.core.reading.header import Names, take_header
 from evalsite.core.reading.json_values import (
     Record,
     is_json_lines,
+    joined,
     parse_json_lines,
-    parse_whole_json,
+    parse_json_pieces,
     records_grid,
 )
 from evalsite.core.reading.options import (
@@ -85,7 +86,10 @@ class File:
         return chain.from_iterable(split_lines(self.name, self.blocks()))
 
     def json(self) -> Any:
-        return parse_whole_json(self.name, self.blocks())
+        return joined(self.name, self.json_pieces())
+
+    def json_pieces(self) -> Iterator[tuple[Any, int]]:
+        return parse_json_pieces(self.name, self.blocks())
 
     def json_lines(self) -> Iterator[Record]:
         return parse_json_lines(self.name, self.lines())

@@ -74,7 +74,7 @@ class Grid:
         return gaps[0] if len(gaps) == 1 and gaps[0] < min(4, len(self.top) - 1) else 0
 
     def sample(self, column: int) -> list[str]:
-        """The filled cells at the top of a column."""
+        """Return the filled cells at the top of a column."""
         return [cells[column] for _, cells in self.top if column < len(cells) and cells[column]]
 
     def title(self, column: int) -> str:
@@ -86,7 +86,7 @@ class Grid:
         return InputError(f"{self.name}, {self.unit} {line}: {problem}")
 
     def rows(self) -> Iterator[Row]:
-        """Every row that is not blank. A grid can be read once."""
+        """Yield every row that is not blank. A grid can be read once."""
         return chain(self.top, self.rest)
 
     def edit(self, change: Callable[[Row], Row | None]) -> None:
@@ -99,7 +99,7 @@ class Grid:
         return replace(self, rest=((line, split(" ".join(cells).strip())) for line, cells in self.rows()))
 
     def batches(self, roles: Mapping[str, int]) -> Iterator[Batch]:
-        """The wanted columns, trimmed and in NFC. Headers that repeat, as in joined files, are dropped."""
+        """Yield the wanted columns, trimmed and in NFC. Headers that repeat, as in joined files, are dropped."""
         rows, needed = self.rows(), max(roles.values()) + 1
         while batch := _take(rows, BATCH_ROWS):
             table = list(map(itemgetter(1), batch))

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -13,18 +14,23 @@ from evalsite.core.reading.grid import Grid, Row
 from evalsite.core.reading.header import Names
 
 COLUMNS = 1_000
-CONTAINERS = 2 * limits.OUTPUT_ENTRIES
+VALUES = 8 * 10**6
+"""The most that are held at once, counted by their commas and brackets."""
+PIECE_CHARACTERS = 4 * 10**6
+MEMBER_CHARACTERS = 10**8
 
 Record = tuple[int, Any]
 """A line or record number, and a JSON value."""
 
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=str, strict=False)
+_COLON = re.compile(r"\s*:\s*")
+_COMMA = re.compile(r"\s*,\s*")
 _SUSPECT = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 _ESCAPE = re.compile(r"\\(?:\\|u[dD][89abAB]..\\u[dD][c-fC-F]..|u(0000|[dD][89a-fA-F][0-9a-fA-F]{2}))")
 
 
 def is_json_lines(head: str) -> bool:
-    """Whether a whole value on the first line has another after it."""
+    """Tell whether a whole value on the first line has another after it."""
     first, _, rest = head.lstrip().partition("\n")
     if not rest.strip():
         return False
@@ -36,8 +42,7 @@ def is_json_lines(head: str) -> bool:
 
 
 def parse_json(name: str, text: str, line: int = 1) -> Any:
-    if _SUSPECT.search(text):
-        _refuse_forbidden_escapes(name, text, line)
+    _refuse_forbidden_escapes(name, text, line)
     try:
         return _DECODER.decode(text)
     except RecursionError:
@@ -50,22 +55,69 @@ def parse_json(name: str, text: str, line: int = 1) -> Any:
         ) from None
 
 
-def parse_whole_json(name: str, blocks: Iterable[str]) -> Any:
-    held, size, containers, commas = [], 0, 0, 0
+def parse_json_pieces(name: str, blocks: Iterable[str]) -> Iterator[tuple[Any, int]]:
+    """Yield one JSON value: in pieces if it is a long list or object, or else whole.
+
+    Each comes with the share of `VALUES` that it takes.
+    """
+    held: list[str] = []
+    line, size, commas, brackets, cut_at = 1, 0, 0, 0, PIECE_CHARACTERS
     for block in blocks:
         held.append(block)
         size, commas = size + len(block), commas + block.count(",")
-        containers += block.count("[") + block.count("{")
-        if containers > commas + 100_000:
+        brackets += block.count("[") + block.count("{")
+        if brackets > commas + 100_000:
             raise _too_deep(name)
-        if size > limits.UPLOAD_BYTES or containers > CONTAINERS or commas > 4 * CONTAINERS:
-            raise InputError(
-                f"{name} is too large for one JSON value (the limit is {limits.UPLOAD_BYTES // 10**6} MB and "
-                f"{CONTAINERS:,} lists and objects). Save it as JSON Lines or CSV."
-            )
+        if size > MEMBER_CHARACTERS or commas + brackets > VALUES:
+            raise _too_large(name)
+        if size > cut_at:
+            held = ["".join(held)]
+            piece, end = _whole_members(text := held[0])
+            cut_at = PIECE_CHARACTERS if piece else 2 * size
+            if piece:
+                _refuse_forbidden_escapes(name, text[:end], line)
+                yield piece, max(commas + brackets, size * VALUES // limits.UPLOAD_BYTES)
+                line += text.count("\n", 0, end)
+                held, size, commas, brackets = [text.lstrip()[0] + text[end:]], 0, 0, 0
     text = "".join(held)
     held.clear()
-    return parse_json(name, text)
+    yield parse_json(name, text, line), commas + brackets
+
+
+def _whole_members(text: str) -> tuple[Any, int]:
+    """Parse the members of an unfinished list or object that a comma follows, and return where they end."""
+    start = len(text) - len(text.lstrip())
+    is_object, members = text[start : start + 1] == "{", []
+    end = len(text) - len(text[start + 1 :].lstrip())
+    with suppress(ValueError, RecursionError):  # The rest is parsed later, and any error in it named then.
+        while text[start] in "[{":
+            member, at = _DECODER.raw_decode(text, end)
+            if is_object and (colon := _COLON.match(text, at)) and type(member) is str:
+                value, at = _DECODER.raw_decode(text, colon.end())
+                member = (member, value)
+            if not (comma := _COMMA.match(text, at)) or is_object != (type(member) is tuple):
+                break
+            members.append(member)
+            end = comma.end()
+    return dict(members) if is_object else members, end
+
+
+def joined(name: str, pieces: Iterator[tuple[Any, int]]) -> Any:
+    """Put the pieces of one value together."""
+    whole, count = next(pieces)
+    for piece, more in pieces:
+        if (count := count + more) > VALUES:
+            raise _too_large(name)
+        (whole.update if isinstance(whole, dict) else whole.extend)(piece)
+    return whole
+
+
+def _too_large(name: str) -> InputError:
+    return InputError(
+        f"{name} is too large for one JSON value (the limit is {VALUES:,} values or "
+        f"{limits.UPLOAD_BYTES // 10**6} MB, and {MEMBER_CHARACTERS // 10**6} MB for any one member). "
+        "Save it as JSON Lines or CSV."
+    )
 
 
 def parse_json_lines(name: str, lines: Iterable[str]) -> Iterator[Record]:
@@ -79,7 +131,7 @@ def _too_deep(name: str) -> InputError:
 
 
 def _refuse_forbidden_escapes(name: str, text: str, line: int) -> None:
-    for escape in _ESCAPE.finditer(text):
+    for escape in _ESCAPE.finditer(text) if _SUSPECT.search(text) else ():
         if escape[1]:
             raise forbidden_character(
                 name, line + text.count("\n", 0, escape.start()), chr(int(escape[1], 16))
@@ -87,7 +139,7 @@ def _refuse_forbidden_escapes(name: str, text: str, line: int) -> None:
 
 
 def cell(value: Any) -> str:
-    """A value as a table shows it. Of a list, that is its plain members; an object shows nothing."""
+    """Return a value as a table shows it. Of a list, that is its plain members; an object shows nothing."""
     if isinstance(value, str):
         return value
     if isinstance(value, bool):
@@ -98,12 +150,12 @@ def cell(value: Any) -> str:
 
 
 def objects(value: Any) -> list[dict[str, Any]]:
-    """The objects in what should be a list of them."""
+    """Return the objects in what should be a list of them."""
     return [member for member in value if type(member) is dict] if isinstance(value, list) else []
 
 
 def by_rows(value: Any, names: Names) -> Any:
-    """A table that is kept by columns, as pandas writes it, as a list of records. Else `value` as it is."""
+    """Turn a table that is kept by columns, as pandas writes it, into records. Other values stay as they are."""
     if not isinstance(value, dict) or not 0 < len(value) <= COLUMNS:
         return value
     if value.keys() - {"index"} == {"columns", "data"} and isinstance(value["columns"], list):
@@ -114,7 +166,7 @@ def by_rows(value: Any, names: Names) -> Any:
 
 
 def _columns(value: dict[str, Any], names: Names) -> list[list[Any]]:
-    """Empty unless the keys are headers: a thesaurus too has equally long members, and perhaps the word "score"."""
+    """Return the columns, if the keys are headers. A thesaurus too may have equally long members."""
     members, named = list(value.values()), sum(key in names for key in value)
     first = members[0]
     if not isinstance(first, list | dict) or any(type(each) is not type(first) for each in members):
@@ -138,7 +190,7 @@ def records_grid(
     key_records: int | None,
     unread: Callable[[str, int], None],
 ) -> Grid:
-    """Objects become rows under their keys. Lists, and plain values, become rows with no header.
+    """Make a table of records: objects under their keys, or lists and plain values with no header.
 
     The keys come from the first `key_records`, or from all. `unread` is told of any later ones.
     """

@@ -14,12 +14,12 @@ _ENTRY = re.compile(rf"({_STRING})\)?(?:[,:] ?{_NUMPY}(-?\d[\d.eE+-]*))?")
 
 
 def is_printed(cell: str) -> bool:
-    """A record such as {'word': 'radio'} is not: its keys are no items."""
+    """Tell whether a cell is a printed list. A record such as {'word': 'radio'} is not: its keys are no items."""
     return _START.match(cell) is not None and cell[-1] in "])}" and not _RECORD.search(cell)
 
 
 def split_off(line: str) -> list[str]:
-    """What stands before a printed list, and the list."""
+    """Return what stands before a printed list, and the list."""
     found = _START.search(line)
     if not found:
         return [line, ""]
@@ -27,7 +27,7 @@ def split_off(line: str) -> list[str]:
 
 
 def printed_entries(cell: str) -> list[tuple[str, str]]:
-    """Each item, and its score or ""."""
+    """Return each item, and its score or ""."""
     return [(_unescaped(text) if "\\" in text else text[1:-1], score) for text, score in _ENTRY.findall(cell)]
 
 

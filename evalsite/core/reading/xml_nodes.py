@@ -33,7 +33,7 @@ def _plain(tag: str) -> str:
 
 
 def _parser(name: str, finished: list[Node]) -> Any:
-    """The handlers are expat's own: ElementTree's layer above them would double the work on each element."""
+    """Make a parser that fills `finished`. ElementTree's layer above expat's handlers would double the work."""
     pieces: list[str] = []
     parser: Any = DefusedXMLParser(target=SimpleNamespace(data=pieces.append))
     expat = parser.parser
@@ -63,7 +63,7 @@ def _parser(name: str, finished: list[Node]) -> Any:
 
 
 def xml_nodes(name: str, blocks: Iterable[str]) -> Iterator[Node]:
-    """Each element as it ends, so children come before their parent. The root's parent has no tag."""
+    """Yield each element as it ends, so children come before their parent. The root's parent has no tag."""
     finished: list[Node] = []
     parser = _parser(name, finished)
     try:

@@ -6,11 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comparisons.method.output import Kind
-from comparisons.readers import read_output
+from comparisons.readers import outputs, read_output, read_outputs
 from evalsite.core import limits
 from evalsite.core.errors import InputError
+from evalsite.core.reading import json_values
 from evalsite.core.reading.options import ReadOptions, Skip, UnsureError
-from tests.comparisons.readers.layouts import PHONES, SKETCH, SKETCHES, TERM_LISTS, THESAURI, items
+from tests.comparisons.readers.layouts import PHONES, SKETCH, SKETCHES, TERM_LISTS, THESAURI, items, lines
 from tests.evalsite.core.reading.files import save, xlsx
 
 
@@ -359,3 +360,105 @@ def test_files_that_name_different_corpora_get_a_note(tmp_path):
     assert not any("corpora" in note for note in read_output([tmp_path])[1].notes)
     save(tmp_path, "b.xml", SKETCHES["engine.xml"].replace("demo/one", "demo/two").replace("buy", "sell"))
     assert "2 different corpora (demo/one, demo/two)" in read_output([tmp_path])[1].notes[-1]
+
+
+def test_a_long_json_object_is_read_in_pieces(read, monkeypatch):
+    monkeypatch.setattr(json_values, "PIECE_CHARACTERS", 100_000)
+    monkeypatch.setattr(json_values, "VALUES", 70_000)
+    lists = {f"word{number}": [["b", 0.5], ["a", 0.4]] for number in range(20_000)}
+    assert items(read(json.dumps(lists))[0]) == {(word, ""): ["b", "a"] for word in lists}
+
+
+def test_the_limit_on_lists_is_named(read, monkeypatch):
+    monkeypatch.setattr(outputs, "LISTS", 2)
+    with pytest.raises(InputError, match="lists at most"):
+        read("headword,item\na,x\nb,x\nc,x\n")
+
+
+SYSTEM_ROWS = [
+    ("old", "river", "stream"),
+    ("new", "river", "brook"),
+    ("old", "river", "bank"),
+    ("new", "river", "stream"),
+]
+SYSTEMS = {"old": {("river", ""): ["stream", "bank"]}, "new": {("river", ""): ["brook", "stream"]}}
+
+
+def systems(paths, **options):
+    return {
+        name: items(output) for name, output in read_outputs(paths, None, ReadOptions(**options))[0].items()
+    }
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        lines("{0},{1},{2}", SYSTEM_ROWS, "System,headword,item\n"),
+        lines("{2};{1};{0}", SYSTEM_ROWS, "neighbour;word;model\n"),
+        "system,headword,item\nold,river,stream\n,,bank\nnew,river,brook\n,,stream\n",
+        "model,word,neighbour 1,neighbour 2\nold,river,stream,bank\nnew,river,brook,stream\n",
+        "\n".join(
+            json.dumps({"model": name, "word": "river", "neighbours": own["river", ""]})
+            for name, own in SYSTEMS.items()
+        ),
+    ],
+)
+def test_a_system_column_splits_a_file(tmp_path, content):
+    paths = [save(tmp_path, "all", content)]
+    assert systems(paths) == SYSTEMS
+    with pytest.raises(InputError, match="several systems, old and new"):
+        read_output(paths)
+
+
+def test_naming_the_other_columns_does_not_blend_the_systems(tmp_path):
+    paths = [save(tmp_path, "all", lines("{0},{1},{2}", SYSTEM_ROWS, "system,a,b\n"))]
+    assert systems(paths, columns={"headword": "a", "item": "b"}) == SYSTEMS
+
+
+@pytest.mark.parametrize("names", [("old", "new"), ("2", "5")])
+def test_any_column_that_splits_the_lists_is_asked_about_however_far_down_it_does(tmp_path, names):
+    rows = [(name, f"word{n // 3}", f"item{n}") for name in names for n in range(300)]
+    paths = [save(tmp_path, "all", lines("{0},{1},{2}", rows, "window,headword,item\n"))]
+    with pytest.raises(UnsureError, match="“window” splits the lists") as asked:
+        read_outputs(paths)
+    assert asked.value.report.doubt.ignorable == ["window"]
+    assert tuple(systems(paths, columns={"system": "window"})) == names
+    assert list(systems(paths, ignore=["window"])) == [""]
+
+
+@pytest.mark.parametrize("as_sheets", [True, False])
+def test_sheets_or_folders_that_repeat_a_list_are_asked_about(tmp_path, as_sheets):
+    tables = {
+        name: [("headword", "item"), *(row[1:] for row in SYSTEM_ROWS if row[0] == name)] for name in SYSTEMS
+    }
+    for name, rows in {"all": None}.items() if as_sheets else tables.items():
+        save(tmp_path, f"{name}/a", lines("{0},{1}", rows) if rows else xlsx(**tables))
+    with pytest.raises(UnsureError, match="parts of one system"):
+        read_outputs([tmp_path])
+    assert systems([tmp_path], answers={"parts": "systems"}) == SYSTEMS
+    assert list(systems([tmp_path], answers={"parts": "one"})) == [""]
+
+
+@pytest.mark.parametrize(
+    "content",
+    ['{"a": 0.3, "b": 0.1, "c": 0.5, "d": 0.2, "e": 0.4}', "term,score\na,0.3\nb,0.1\nc,0.5\nd,0.2\ne,0.4\n"],
+)
+def test_scores_order_a_term_list_only_once_their_direction_is_known(read, content):
+    with pytest.raises(UnsureError, match="Which come first"):
+        read(content)
+    for answer, order in {"highest": "ceadb", "lowest": "bdaec", "first": "abcde"}.items():
+        assert read(content, answers={"best": answer})[0].lists[0].items == list(order)
+
+
+def test_a_number_with_an_unknown_or_contested_header_takes_no_role(read):
+    output, report = read("collocate,p,logDice,MI\ntea,0,9.5,3.5\nale,0,8.5,4.5\n")
+    assert (output.lists[0].scores, output.lists[0].frequencies) == ([], [])
+    assert report.preview.summary == "Read “collocate” as item. Not used: “p”, “logDice” and “MI”."
+    assert "“logDice” and “MI” could each be the score" in report.notes[0]
+
+
+def test_columns_of_evidence_are_never_left_out_in_silence(read):
+    content = "term,Context,URL\nrotor,The rotor turns,https://example.org/1\n"
+    assert [note.split("“")[1][:3] for note in read(content)[1].notes] == ["Con", "URL"]
+    output, report = read(content, columns={"example": "context"})
+    assert (output.lists[0].examples, len(report.notes)) == (["The rotor turns"], 1)
