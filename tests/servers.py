@@ -1,4 +1,4 @@
-"""PostgreSQL and Redis for tests: each in a folder of its own, on a free loopback port."""
+"""PostgreSQL, PgBouncer and Redis for tests: each in a folder of its own, on a free loopback port."""
 
 import os
 import shutil
@@ -83,6 +83,22 @@ class Redis(Server):
         return f"redis://127.0.0.1:{self.port}/0"
 
 
+def certify(folder):
+    """Write key.pem, and certificate.pem for the name localhost, signed by itself."""
+    key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-keyout", "key.pem"]
+    name = ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
+    command = [program("openssl"), "req", "-x509", *key, *name, "-out", "certificate.pem"]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+
+
+class TlsRedis(Server):
+    def command(self):
+        certify(self.folder)
+        tls = ["--tls-cert-file", "certificate.pem", "--tls-key-file", "key.pem", "--tls-auth-clients", "no"]
+        ports = ["--port", "0", "--tls-port", str(self.port)]
+        return [program("redis-server"), "--bind", "127.0.0.1", *ports, *tls, "--save", ""]
+
+
 class Postgres(Server):
     stop_signal = signal.SIGINT
     user = "postgres" if os.geteuid() == 0 else None
@@ -114,3 +130,31 @@ class Postgres(Server):
         name = f"site_{uuid.uuid4().hex[:12]}"
         self.execute(f"CREATE DATABASE {name}")
         return self.url(name)
+
+
+class PgBouncer(Server):
+    """In transaction mode. Give it to a `Stack` in place of the `Postgres` behind it."""
+
+    user = Postgres.user
+    stop_signal = signal.SIGQUIT
+
+    def __init__(self, postgres):
+        self.pgbouncer, self.postgres = program("pgbouncer"), postgres
+        super().__init__()
+        if self.user:
+            shutil.chown(self.folder, self.user)
+
+    def command(self):
+        (self.folder / "users").write_text('"evalsite" ""\n')
+        lines = [
+            *("[databases]", f"* = host=127.0.0.1 port={self.postgres.port}", "[pgbouncer]"),
+            *("listen_addr = 127.0.0.1", f"listen_port = {self.port}", "unix_socket_dir ="),
+            *("auth_type = trust", "auth_file = users", "pool_mode = transaction"),
+            # Wiping the session after each transaction makes anything that relies on it fail every time.
+            *("server_reset_query = DISCARD ALL", "server_reset_query_always = 1"),
+        ]
+        (self.folder / "pgbouncer.ini").write_text("\n".join([*lines, ""]))
+        return [self.pgbouncer, "pgbouncer.ini"]
+
+    def new_database(self):
+        return self.postgres.new_database().replace(f":{self.postgres.port}/", f":{self.port}/")

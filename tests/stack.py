@@ -80,6 +80,13 @@ class Stack:
         prepare = "from evalsite.workspace.database.schema import prepare_database; prepare_database()\n"
         return self.run("shell", "--no-imports", "-c", prepare + code).stdout.strip()
 
+    def change(self, code):
+        """Have commands run this code first, with Django set up. Spawned processes do not inherit its effect."""
+        set_up = (
+            "import django, os; os.environ['DJANGO_SETTINGS_MODULE'] = 'evalsite.settings'; django.setup()"
+        )
+        self.program = [sys.executable, "-c", f"{set_up}\n{code}\nfrom evalsite import cli; cli.main()"]
+
     def start(self, *arguments):
         """Start a long-running command."""
         with (self.folder / "log").open("a") as log:
@@ -152,6 +159,15 @@ def family(process):
     """A process that the test started, and all that it has started in turn."""
     head = psutil.Process(process.pid)
     return [head, *head.children(recursive=True)]
+
+
+def megabytes(process):
+    """The memory of the whole family, with each shared page counted once (PSS)."""
+    total = 0
+    for member in family(process):
+        with suppress(psutil.NoSuchProcess):
+            total += member.memory_full_info().pss
+    return total / 10**6
 
 
 def kill(process):

@@ -12,7 +12,8 @@ from wsgiref.types import WSGIEnvironment
 from evalsite.server.middleware import FAILURE
 from evalsite.wsgi import application
 
-MEMORY_BYTES = 128 * 1024
+BLOCK_BYTES = 64 * 1024
+MEMORY_BYTES = 2 * BLOCK_BYTES
 """Of one body. A larger one waits in a temporary file."""
 SPARE_DISK_BYTES = 100 * 10**6
 """Left free by waiting bodies, since the database may be on the same disk."""
@@ -75,7 +76,9 @@ def _call(environ: WSGIEnvironment) -> Parts:
     response: Any = application(environ, start_response)
     with closing(response):
         yield heads[-1]
-        yield from response
+        for chunk in response:
+            # Large blocks, even passing ones, would leave the web server's memory swollen.
+            yield from (chunk[at : at + BLOCK_BYTES] for at in range(0, len(chunk), BLOCK_BYTES))
 
 
 def _failure(environ: WSGIEnvironment, error: Exception) -> Parts:

@@ -16,12 +16,11 @@ from django.conf import settings
 from granian.rsgi import RSGIProtocolClosed, RSGIProtocolError, RSGIReadError, Scope
 
 from evalsite.server import replies
-from evalsite.server.replies import Reply, Responder, Spool
+from evalsite.server.replies import BLOCK_BYTES, Reply, Responder, Spool
 from evalsite.server.saves import Saves
 
 STALL_SECONDS = 300.0
 """A body that makes no progress for this long is given up. One that moves may take as long as it likes."""
-BLOCK_BYTES = 64 * 1024
 
 _CLIENT_GONE = (TimeoutError, RSGIProtocolClosed, RSGIProtocolError, RSGIReadError)
 

@@ -17,7 +17,7 @@ from granian.server.embed.asyncio import Server
 
 from evalsite.server import lanes, replies
 from evalsite.server.processes import Service
-from evalsite.server.traffic import BLOCK_BYTES, Route, Traffic
+from evalsite.server.traffic import Route, Traffic
 
 MOST_CONNECTIONS = 65_536
 STOP_SECONDS = 3.0
@@ -70,7 +70,7 @@ async def _serve(host: str, port: int, routes: list[Route]) -> None:
         port=port,
         interface=Interfaces.RSGI,
         http=HTTPModes.http1,
-        http1_settings=HTTP1Settings(max_buffer_size=BLOCK_BYTES),
+        http1_settings=HTTP1Settings(max_buffer_size=replies.BLOCK_BYTES),
         websockets=False,
         backlog=4096,
         backpressure=MOST_CONNECTIONS,

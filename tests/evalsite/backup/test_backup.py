@@ -11,8 +11,9 @@ from zipfile import ZipFile
 import pytest
 
 from tests.evalsite.server.load import Crowd, open_comparison, stored_clicks, tallied_clicks
+from tests.servers import wait_for
 from tests.site.stored.make import BACKUP, EXPECTED, account_of
-from tests.stack import ROOT, Stack
+from tests.stack import ROOT, Stack, kill
 
 # Django's own serializer is the oracle. Without formatting of our own it would round times to milliseconds.
 EVERYTHING = """
@@ -147,3 +148,16 @@ def test_memory_does_not_grow_with_the_clicks(tmp_path):
     assert peak_megabytes(stack, "backup", "large.zip") < small + 20
     assert peak_megabytes(stack, "restore", "large.zip", "--force") < small + 20
     assert stack.query("SELECT COUNT(*) FROM comparisons_click WHERE uid LIKE 'many-%'") == [(clicks,)]
+
+
+@pytest.mark.parametrize("command", ["web", "worker"])
+def test_restore_refuses_while_the_site_runs_and_not_once_it_has_been_killed(tmp_path, command):
+    with Stack(tmp_path) as stack:
+        open_comparison(stack)
+        running = stack.serve(command="web") if command == "web" else stack.start("worker")
+        wait_for(lambda: "Ctrl-C" in stack.log)
+        refused = stack.run("restore", BACKUP, "--force", check=False)
+        assert (refused.returncode, "The site is running" in refused.stderr) == (1, True)
+        assert stack.query("SELECT COUNT(*) FROM workspace_work") == [(1,)]
+        kill(running)
+        stack.run("restore", BACKUP, "--force")

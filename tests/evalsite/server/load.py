@@ -3,9 +3,11 @@
 import http.client
 import itertools
 import json
+import socket
 import threading
 import time
 from collections import Counter
+from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
 
 from tests.servers import wait_for
@@ -100,7 +102,7 @@ class Voter:
         if status == 204:
             self.seconds.append(time.perf_counter() - began)
             self.acknowledged += [click["id"] for click in self.unsent]
-            self.unsent = None
+            self.sent, self.unsent = self.unsent, None
         else:
             self.refusals.append((status, text))
         return status
@@ -139,6 +141,48 @@ class Crowd:
             lambda: all(len(voter.seconds) >= n for voter, n in zip(self.voters, wanted, strict=True)),
             what=lambda: self.all("refusals")[-3:],
         )
+
+
+def large_download(stack, megabytes):
+    """The path of an export of about this size, on a running site. A long title on each row makes it large."""
+    comparison = open_comparison(stack)
+    voter = Voter(stack.port, comparison["evaluator_urls"][0], comparison["pages"])
+    for _ in range(megabytes):
+        assert voter.save(8) == 204
+    stack.python("from comparisons.models import Page; Page.objects.update(title='x' * 125_000)")
+    return f"/comparisons/{comparison['id']}/downloads/clicks.csv"
+
+
+def begin_request(port, line, headers=None, body=b""):
+    """A socket that has sent this much of a request, and has room for little of the answer."""
+    client = socket.socket()
+    client.settimeout(60)
+    client.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+    client.connect(("127.0.0.1", port))
+    lines = [f"{line} HTTP/1.1", "Host: 127.0.0.1", *(f"{k}: {v}" for k, v in (headers or {}).items())]
+    client.sendall("\r\n".join([*lines, "", ""]).encode() + body)
+    return client
+
+
+def cookie_header(visitor):
+    return {"Cookie": "; ".join(f"{name}={value}" for name, value in visitor.cookies.items())}
+
+
+@contextmanager
+def stalled_clients(stack, download, *, saves, uploads, downloads):
+    """Clients that have stopped in mid-request, or have stopped reading their download."""
+    signed_in = cookie_header(stack.admin())
+    upload = signed_in | {"Content-Type": "multipart/form-data; boundary=x", "Content-Length": 10**8}
+    requests = [
+        *[("POST /e/unknown/save", {"Content-Length": 100}, b"[{")] * saves,
+        *[("POST /comparisons/new/", upload, b"--x\r\n")] * uploads,
+        *[(f"GET {download}", signed_in)] * downloads,
+    ]
+    with ExitStack() as sockets:
+        clients = [sockets.enter_context(begin_request(stack.port, *each)) for each in requests]
+        for client in clients[saves + uploads :]:
+            assert client.recv(12) == b"HTTP/1.1 200"
+        yield clients
 
 
 def vote_beside_heavy_work(stack, *, headwords, simulations):

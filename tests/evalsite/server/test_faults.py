@@ -3,7 +3,6 @@
 import errno
 import os
 import subprocess
-import sys
 from collections import Counter
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -28,26 +27,14 @@ from tests.stack import Stack, Visitor, family, kill
 
 RUNNING_TOPICS = "SELECT id FROM workspace_job WHERE task = 'classifier_study.topic' AND state = 'running'"
 
-# The real command, except that the process kills itself whenever it reaches the study's second topic.
 SECOND_TOPIC_FIRST_DOES = """
-import django, os, time
-os.environ["DJANGO_SETTINGS_MODULE"] = "evalsite.settings"
-django.setup()
-from evalsite import cli
-from evalsite.server import worker
-
-def run(count, run=worker.run):
-    from classifier_study.services import runs
-    from evalsite.workspace import jobs
-    @jobs.handler("classifier_study.topic")
-    def topic(job):
-        if job.arguments["number"] == 2:
-            {}
-        runs.run_one_topic(job)
-    run(count)
-
-worker.run = run
-cli.main()
+import os, time
+from evalsite.workspace.jobs import running
+def topic(job, run=running._handlers["classifier_study.topic"]):
+    if job.arguments["number"] == 2:
+        {}
+    run(job)
+running.handler("classifier_study.topic")(topic)
 """
 DEADLY_TOPIC = SECOND_TOPIC_FIRST_DOES.format("os.kill(os.getpid(), 9)")
 LONG_TOPIC = SECOND_TOPIC_FIRST_DOES.format(
@@ -113,7 +100,7 @@ def test_a_study_outlives_kill_9_of_its_worker_and_repeated_messages_with_the_sa
 def test_a_worker_that_is_stopped_hands_its_topic_back_at_no_cost(tmp_path):
     with Stack(tmp_path) as stack:
         start_study(stack)
-        stack.program = [sys.executable, "-c", LONG_TOPIC]
+        stack.change(LONG_TOPIC)
         worker = stack.start("worker", "--worker-processes", 1)
         wait_for(lambda: "In mid-topic" in stack.log, 180)
         worker.terminate()
@@ -125,7 +112,7 @@ def test_a_worker_that_is_stopped_hands_its_topic_back_at_no_cost(tmp_path):
 
 def test_a_topic_that_keeps_killing_its_worker_fails_with_a_message_and_the_rest_finish(stack):
     study, program = start_study(stack), stack.program
-    stack.program = [sys.executable, "-c", DEADLY_TOPIC]
+    stack.change(DEADLY_TOPIC)
     stack.start("worker", "--worker-processes", 1)
     stack.program = program
     for attempt in (1, 2, 3):
@@ -148,6 +135,8 @@ def test_a_topic_that_keeps_killing_its_worker_fails_with_a_message_and_the_rest
 
 def test_with_redis_down_or_wiped_voting_goes_on_and_a_study_waits_and_then_runs(tmp_path, postgres):
     with Redis() as redis, Stack(tmp_path, postgres=postgres, redis=redis) as stack:
+        # A child that lingers would find the next study with no message.
+        stack.change("from evalsite.server import celery; celery.LINGER_SECONDS = 0")
         comparison, server = open_comparison(stack, 4), stack.serve()
         admin, first = stack.admin(), start_study(stack)
         stack.wait_for_jobs()

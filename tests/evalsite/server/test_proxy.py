@@ -1,17 +1,17 @@
 """Behind nginx, with TLS and under a sub-path, given nothing but EVALSITE_URL."""
 
 import re
-import subprocess
 from urllib.parse import urljoin
 
 import pytest
+import requests
 from playwright.sync_api import expect
 
 from tests.conftest import PASSWORD
-from tests.evalsite.server.load import stored_clicks, thesauri
-from tests.servers import Server, program
+from tests.evalsite.server.load import large_download, stored_clicks, thesauri
+from tests.servers import Server, certify, program
 from tests.site.stored.make import BACKUP
-from tests.stack import ROOT, Stack, Visitor
+from tests.stack import ROOT, Stack, Visitor, kill
 
 CONFIGURATION = """
 daemon off;
@@ -49,18 +49,7 @@ class Nginx(Server):
         super().__init__()
 
     def command(self):
-        key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-keyout", "key.pem"]
-        certify = [
-            program("openssl"),
-            "req",
-            "-x509",
-            *key,
-            "-subj",
-            "/CN=localhost",
-            "-out",
-            "certificate.pem",
-        ]
-        subprocess.run(certify, cwd=self.folder, check=True, capture_output=True)
+        certify(self.folder)
         (self.folder / "nginx.conf").write_text(CONFIGURATION.format(port=self.port, location=self.location))
         return [self.nginx, "-p", self.folder, "-c", "nginx.conf", "-e", "stderr"]
 
@@ -126,3 +115,28 @@ def test_under_a_sub_path_no_page_links_out_of_it(tmp_path):
                     seen.add(path)
                     waiting.append(path)
         assert {"/lab/studies/1/", "/lab/comparisons/2/evaluators/", "/lab/people/"} < seen
+
+
+def test_a_proxy_may_call_the_site_by_a_private_name_and_is_told_what_to_do_about_another(tmp_path):
+    with Stack(tmp_path, EVALSITE_URL="https://lab.example.org") as stack:
+        stack.serve(command="web")
+        hosts = ["evalsite.internal:8000", "web.lab.svc.cluster.local", "host.docker.internal", "app.example"]
+        *private, other = (Visitor(stack.url).get("/sign-in/", headers={"Host": host}) for host in hosts)
+        assert [answer.status_code for answer in private] == [200] * 3
+        assert other.status_code == 400
+        assert "proxy_set_header Host" in other.text
+        assert "proxy_set_header Host" in stack.log
+
+
+def test_a_download_that_breaks_off_is_an_error_even_behind_a_proxy_that_speaks_http_1_0(tmp_path):
+    location = "location / {{ proxy_pass http://127.0.0.1:{}; proxy_http_version 1.0; proxy_buffering off; }}"
+    with Stack(tmp_path) as stack, Nginx(location.format(stack.port)) as nginx:
+        web = stack.serve(command="web")
+        path, cookies = large_download(stack, 60), stack.admin().cookies.get_dict()
+        with Visitor(f"https://localhost:{nginx.port}") as visitor:
+            certificate = str(nginx.folder / "certificate.pem")
+            download = visitor.get(path, cookies=cookies, stream=True, verify=certificate)
+            assert download.status_code == 200
+            kill(web)
+            with pytest.raises(requests.exceptions.ChunkedEncodingError, match="IncompleteRead"):
+                assert download.content

@@ -14,7 +14,7 @@ from evalsite.server.middleware import MAX_BODY_BYTES
 from evalsite.workspace import jobs
 from evalsite.workspace.database.outages import outage
 from evalsite.workspace.models import new_token
-from tests.evalsite.server.load import open_comparison
+from tests.evalsite.server.load import begin_request, cookie_header, open_comparison
 from tests.stack import Stack, Visitor
 
 
@@ -47,7 +47,7 @@ def test_every_answer_has_a_strict_policy_and_gives_no_path_away(web, path):
 
 
 def test_a_body_past_the_limit_is_refused_before_it_is_sent(web):
-    cookies = {"Cookie": "; ".join(f"{name}={value}" for name, value in web.admin().cookies.items())}
+    cookies = cookie_header(web.admin())
     status, text = headers_only(web, "/comparisons/new/", cookies | {"Content-Length": MAX_BODY_BYTES + 1})
     assert (status, "500 MB" in text) == (413, True)
     assert MAX_BODY_BYTES > 2 * 500 * 10**6
@@ -65,6 +65,30 @@ def test_a_stranger_cannot_make_the_server_store_a_large_body(web, path, status)
 def test_a_chunked_upload_is_told_to_give_its_length(web):
     answer = web.admin().post("/comparisons/new/", data=iter([b"some", b"chunks"]))
     assert (answer.status_code, "Content-Length" in answer.text) == (411, True)
+
+
+@pytest.mark.parametrize(
+    ("line", "headers", "status"),
+    [
+        ("GET /sign-in/?next=/é", {"Cookie": "other=café", "User-Agent": "žluťoučký"}, 200),
+        ("GET /%ff%00%C3%A9", {}, 404),
+        ("GET /e/%ff/", {}, 404),
+        ("OPTIONS *", {}, 404),
+        ("POST /e/unknown/save", {}, 400),
+        ("POST /e/unknown/save", {"Content-Length": "many"}, 400),
+        ("GET /e/unknown/save", {}, 405),
+    ],
+)
+def test_an_odd_request_gets_an_ordinary_answer(web, line, headers, status):
+    with begin_request(web.port, line, headers) as client:
+        assert client.recv(12) == f"HTTP/1.1 {status}".encode()
+
+
+@pytest.mark.parametrize("path", ["/sign-in/", "/static/evalsite.css"])
+def test_a_head_request_gets_the_length_and_no_body(web, path):
+    visitor, plain = Visitor(web.url), {"Accept-Encoding": "identity"}
+    head, whole = visitor.head(path, headers=plain), visitor.get(path, headers=plain)
+    assert (head.content, int(head.headers["Content-Length"])) == (b"", len(whole.content))
 
 
 def test_a_wrong_host_or_origin_is_told_what_to_set(web):

@@ -5,13 +5,25 @@ import socket
 import sqlite3
 import stat
 import sys
-from contextlib import closing
+from contextlib import closing, suppress
 
 import psutil
 import pytest
 
+from tests.evalsite.server.load import open_comparison, start_study, study_numbers
 from tests.servers import listening, wait_for
 from tests.stack import Stack, Visitor, family
+
+# A spawned process runs the top of its parent's script again, so this reaches the worker too.
+AS_ON_MACOS = """
+import billiard
+from evalsite import cli
+from evalsite.server import processes
+billiard.set_start_method("spawn", force=True)
+processes.START_METHOD = "spawn"
+if __name__ == "__main__":
+    cli.main()
+"""
 
 
 @pytest.fixture
@@ -83,6 +95,39 @@ def test_the_web_server_and_the_worker_come_back_and_the_worker_gives_way(idle):
     idle.wait_for_jobs()
     with closing(sqlite3.connect(idle.data / "broker.sqlite3")) as broker:
         wait_for(lambda: broker.execute("SELECT COUNT(*) FROM kombu_message").fetchall() == [(0,)], 10)
+
+
+def test_the_memory_of_results_exports_and_a_study_is_given_back(idle):
+    comparison = open_comparison(idle)
+    idle.change("from evalsite.server import celery, lanes; celery.LINGER_SECONDS = lanes.IDLE_SECONDS = 1")
+    server = serve(idle)
+    admin, study = idle.admin(), start_study(idle)
+    for page in ("", "downloads/tally.csv", "downloads/tally.xlsx"):
+        assert admin.get(f"/comparisons/{comparison['id']}/{page}").ok
+    idle.wait_for_jobs()
+    assert study_numbers(idle, study)
+
+    def light():
+        with suppress(psutil.NoSuchProcess):
+            maps = [each.path for process in family(server) for each in process.memory_maps()]
+            return len(family(server)) == 5 and not any("numpy" in path for path in maps)
+
+    wait_for(light, 30)
+    assert admin.get(f"/studies/{study}/").ok
+    assert "WARNING" not in idle.log
+    assert "ERROR" not in idle.log
+
+
+def test_jobs_run_and_pages_are_served_where_processes_are_spawned_as_on_macos(stack):
+    script = stack.folder / "as_on_macos.py"
+    script.write_text(AS_ON_MACOS)
+    study, stack.program = start_study(stack), [sys.executable, str(script)]
+    server = stack.serve("--worker-processes", 1)
+    stack.wait_for_jobs()
+    assert study_numbers(stack, study)
+    assert any("billiard.spawn" in " ".join(each.cmdline()) for each in family(server))
+    assert stack.admin().get(f"/studies/{study}/").ok
+    assert "Traceback" not in stack.log
 
 
 def test_a_busy_port_gets_one_plain_message(idle):
