@@ -1,6 +1,6 @@
 FROM python:3.11-slim-bookworm AS build
 COPY . /source
-RUN python -m venv /opt/evalsite && /opt/evalsite/bin/pip install --no-cache-dir -c /source/constraints.txt /source
+RUN python -m venv /opt/evalsite && /opt/evalsite/bin/pip install --no-cache-dir -c /source/constraints.txt '/source[sso]'
 
 FROM python:3.11-slim-bookworm
 # For figures that name topics and assessors in other scripts.

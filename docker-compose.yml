@@ -9,6 +9,11 @@ x-evalsite: &evalsite
     EVALSITE_URL: ${EVALSITE_URL:?set it to the address that people will open}
     DATABASE_URL: postgresql://evalsite:${POSTGRES_PASSWORD:?set it to random letters and digits}@postgres:5432/evalsite
     REDIS_URL: redis://redis:6379/0
+    EVALSITE_OIDC_ISSUER: ${EVALSITE_OIDC_ISSUER:-}
+    EVALSITE_OIDC_CLIENT_ID: ${EVALSITE_OIDC_CLIENT_ID:-}
+    EVALSITE_OIDC_CLIENT_SECRET: ${EVALSITE_OIDC_CLIENT_SECRET:-}
+    EVALSITE_OIDC_NAME: ${EVALSITE_OIDC_NAME:-}
+    EVALSITE_OIDC_DOMAINS: ${EVALSITE_OIDC_DOMAINS:-}
   volumes:
     - data:/data
   depends_on:

@@ -129,8 +129,8 @@ def test_a_proxy_may_call_the_site_by_a_private_name_and_is_told_what_to_do_abou
 
 
 def test_a_download_that_breaks_off_is_an_error_even_behind_a_proxy_that_speaks_http_1_0(tmp_path):
-    location = "location / {{ proxy_pass http://127.0.0.1:{}; proxy_http_version 1.0; proxy_buffering off; }}"
-    with Stack(tmp_path) as stack, Nginx(location.format(stack.port)) as nginx:
+    location = "location /comparisons/ {{ proxy_pass http://127.0.0.1:{}; proxy_http_version 1.0; }}"
+    with Stack(tmp_path) as stack, Nginx(f"proxy_buffering off; {location.format(stack.port)}") as nginx:
         web = stack.serve(command="web")
         path, cookies = large_download(stack, 60), stack.admin().cookies.get_dict()
         with Visitor(f"https://localhost:{nginx.port}") as visitor:
