@@ -176,6 +176,6 @@ def test_all_tallies_has_a_row_for_each_opened_comparison(researcher):
 
 @pytest.mark.parametrize("name", downloads.TABLES)
 def test_the_manual_explains_every_column(name):
-    page = "models.md" if name in ("sheet", "models") else "results.md"
+    page = "models.md" if name == "sheet" else "results.md"
     manual = (Path(__file__).parents[3] / "docs" / page).read_text(encoding="utf-8")
     assert [column for column in downloads.table(opened(), name).columns if f"`{column}`" not in manual] == []
