@@ -19,8 +19,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 from sklearn import config_context
+from sklearn.decomposition import TruncatedSVD
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import linear_kernel
+from sklearn.preprocessing import normalize
 from sklearn.svm import SVC, LinearSVC
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
@@ -74,6 +76,13 @@ def reuters(size: int, studies: Path = STUDIES) -> Topic:
     truth = np.array(["acq" in story["categories"] for story in stories])
     stand_ins = truth ^ (random.random((2, size)) < np.where(truth, 0.3, 0.05))
     return build_topic("Reuters", [story["text"] for story in stories], np.vstack([truth, stand_ins]))
+
+
+def dense(size: int, width: int = 384, studies: Path = STUDIES) -> Topic:
+    """Reuters as vectors like a sentence encoder's: the texts' leading singular directions, at unit length."""
+    topic = reuters(size, studies)
+    vectors = normalize(TruncatedSVD(width, random_state=0).fit_transform(topic.features))
+    return Topic(f"Reuters, {width} dense dimensions", csr_array(vectors.astype(np.float32)), topic.labels)
 
 
 def cystic_fibrosis(studies: Path = STUDIES) -> Topic:
@@ -165,6 +174,7 @@ def measure_topic(topic: Topic) -> dict[str, Any]:
         "linear_svc_seconds": linear,
         "precomputed_svc_seconds": precomputed,
         "ratio": min(linear, precomputed or linear) / ours,
+        "ratio_over_linear_svc": linear / ours,
         "margin_error": max(margin_error(topic.features, topic.labels[k], margins[k]) for k in checked),
     }
 
@@ -175,6 +185,8 @@ def _topics() -> Iterator[Topic]:
     yield cebab()
     yield reuters(4_000)
     yield reuters(14_000)
+    yield dense(1_000)
+    yield dense(4_000, 768)
 
 
 def measure() -> list[dict[str, Any]]:

@@ -31,6 +31,8 @@ INTERCEPT_PACE = 1.5
 BOLD_PASSES = 40.0
 
 TOLERANCE = 2e-4
+# From this many documents and terms, a gap twice as wide still hides an error of only about 0.001.
+LARGE = 2000
 # The penalty on a smaller sum(beta) calls for less than the smallest step.
 SMALLEST_TOTAL = 5e-5
 EASY_SWEEPS = 30.0
@@ -78,18 +80,19 @@ def _shuffle_due(order: NDArray[np.int64], due: NDArray[np.int64], now: int) -> 
 
 @njit
 def _tolerance(c: float, size: int, terms: int, sweeps: float, spent: float) -> float:
-    """The gap at which to stop, never above TOLERANCE. `spent` is the share of the budget that is used up."""
+    """Give the gap at which to stop. `spent` is the share of the budget that is used up."""
     # A small c shrinks the differences between margins. A large c, few terms and slow progress mean ill
     # conditioning, where the same gap hides a larger error. With few documents, accuracy is cheap.
     wanted = min(c, 1 / c) ** 0.5 * min(size / 250, terms / 250, 1) * min(EASY_SWEEPS / sweeps, 1) ** 2
     # Float32 can tell no finer, least of all in a beta near a large c.
     resolution = max(5e-6, 2e-7 * c)
-    return float(min(max(TOLERANCE * max(wanted, spent), resolution), TOLERANCE))
+    widest = TOLERANCE * (2 if min(size, terms) >= LARGE else 1)
+    return float(min(max(widest * max(wanted, spent), resolution), widest))
 
 
 @njit(nogil=True, error_model="numpy")
 def descend(documents: Documents, batch: Batch, c: float, budget: int) -> tuple[bool, int]:
-    """Whether every lane reached its optimum within `budget` visits to documents, and how many were made."""
+    """Solve a batch. Returns whether every lane converged within `budget` visits to documents, and the visits."""
     starts, terms, values, unshared, along_mean, from_mean, mean_length, _ = documents
     labels, first_intercept, penalties, beta, last_steps, weights, scores = batch
     size = len(labels)
@@ -113,11 +116,16 @@ def descend(documents: Documents, batch: Batch, c: float, budget: int) -> tuple[
             prefetch(beta, soon)
             prefetch(last_steps, soon)
             label, old = load(labels, i), load(beta, i)
-            # Two sums take turns, so that neither waits for its last addition.
-            score, other = old * unshared[i], zero
+            # Four sums take turns, so that none waits for its last addition.
+            score, second, third, fourth = old * unshared[i], zero, zero, zero
             for k in range(starts[i], starts[i + 1]):
-                score, other = other, score + load(weights, terms[k]) * values[k]
-            score = score + other
+                score, second, third, fourth = (
+                    second,
+                    third,
+                    fourth,
+                    score + load(weights, terms[k]) * values[k],
+                )
+            score = (score + second) + (third + fourth)
             centred = score - mean_score - total * (along_mean[i] - mean_length)
             curvature = penalty + from_mean[i]
             step = (label - intercept - centred - drift - total * penalty) / curvature
@@ -136,8 +144,14 @@ def descend(documents: Documents, batch: Batch, c: float, budget: int) -> tuple[
                 store(beta, i, new)
                 store(last_steps, i, step)
                 total, mean_score = total + step, mean_score + step * along_mean[i]
-                for k in range(starts[i], starts[i + 1]):
-                    store(weights, terms[k], load(weights, terms[k]) + step * values[k])
+                # Backwards, so that a long row meets first the weights that are still in the nearest cache.
+                last = starts[i + 1] - np.uint64(1)
+                for back in range(starts[i + 1] - starts[i]):
+                    store(
+                        weights,
+                        terms[last - back],
+                        load(weights, terms[last - back]) + step * values[last - back],
+                    )
         # What the intercept is too coarse to take up stays in the drift.
         moved = intercept + drift
         intercept, drift = moved, drift - (moved - intercept)

@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 Table: TypeAlias = NDArray[np.void]
 
 _CACHE_LINE = 64
+_HUGE_PAGE = 2 << 20
 
 
 class _Lanes(types.Type):
@@ -34,14 +35,18 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, lanes, ir.VectorType(ir.FloatType(), lanes.width))
 
 
-def zeros(rows: int, width: int) -> Table:
-    """A table for `load` and `store`, aligned to cache lines. Its field "lanes" is rows x width.
+def empty_table(rows: int, width: int) -> Table:
+    """Make a table for `load` and `store`, aligned to cache lines. Its field "lanes" is rows x width.
 
-    The width is part of the dtype, so compiled code is never used on a table of another width.
+    The width is part of the dtype, so compiled code is never used on a table of another width. A large table
+    is aligned to huge pages, which NumPy asks Linux for: rows are read at random, and would miss the
+    processor's cache of addresses.
     """
     dtype = np.dtype([("lanes", np.float32, (width,))])
-    memory = np.zeros(rows * dtype.itemsize + _CACHE_LINE, np.uint8)
-    return np.frombuffer(memory, dtype, rows, offset=-memory.ctypes.data % _CACHE_LINE)
+    size = rows * dtype.itemsize
+    unit = _HUGE_PAGE if size > _HUGE_PAGE / 2 else _CACHE_LINE
+    memory = np.empty(size + 2 * unit, np.uint8)
+    return np.frombuffer(memory, dtype, rows, offset=-memory.ctypes.data % unit)
 
 
 def _row_type(table: Any) -> _Lanes:

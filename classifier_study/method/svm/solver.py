@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 
 from classifier_study.method.features.matrix import Features
 from classifier_study.method.svm.descent import Batch, Documents, descend
-from classifier_study.method.svm.lanes import zeros
+from classifier_study.method.svm.lanes import empty_table
 
 LANES = 32
 PENALTY = 0.03
@@ -20,12 +20,12 @@ class ConvergenceError(RuntimeError):
 
 
 def margins(features: Features, labels: NDArray[np.int8], *, c: float = 1.0) -> NDArray[np.float32]:
-    """Every document's margin under every problem, as problems x documents.
+    """Give every document's margin under every problem, as problems x documents.
 
-    `features` is documents x terms, with rows of about unit length. `labels` is problems x documents: +1, -1,
-    or 0 for held out. A problem with one class gives every document that class's label, and with none, 0.
-    Equal problems get equal margins. Neighbouring problems are solved together, so a margin can move, within
-    the tolerance, when the other problems change; it is quickest to keep like problems next to each other.
+    `features` is documents x terms, sparse or dense, in rows of about unit length. `labels` is problems x
+    documents: +1, -1, or 0 for held out. A problem with one class gives every document that class's label, and
+    with none, 0. Equal problems get equal margins. Neighbouring problems are solved together, so a margin can
+    move, within the tolerance, when the other problems change. It is quickest to keep like problems together.
     """
     features = csr_array(features)
     _check(features, labels, c)
@@ -39,9 +39,10 @@ def margins(features: Features, labels: NDArray[np.int8], *, c: float = 1.0) -> 
     twins = {problem: firsts.setdefault(labels[problem].tobytes(), problem) for problem in mixed.nonzero()[0]}
     distinct = list(firsts.values())
     documents = _prepare(features)
+    batch = _allocate(documents)
     for start in range(0, len(distinct), LANES):
         problems = distinct[start : start + LANES]
-        result[problems] = _solve(documents, labels[problems], float(c))
+        result[problems] = _solve(documents, batch, labels[problems], float(c))
     for problem, first in twins.items():
         if problem != first:
             result[problem] = result[first]
@@ -89,41 +90,40 @@ def _prepare(features: csr_array) -> Documents:
     )
 
 
-def _start(labels: NDArray[np.int8], terms: int, c: float) -> Batch:
-    problems, size = labels.shape
-    batch = Batch(
-        labels=zeros(size, LANES),
-        intercept=zeros(1, LANES),
-        penalty=zeros(1, LANES),
-        beta=zeros(size, LANES),
-        last_steps=zeros(size, LANES),
-        weights=zeros(terms, LANES),
-        scores=zeros(size, LANES),
-    )
+def _allocate(documents: Documents) -> Batch:
+    """Make the tables that each batch uses in turn, in one block of memory."""
+    size = len(documents.unshared)
+    rows = np.cumsum([size, 1, 1, size, size, documents.term_count, size])
+    return Batch(*np.split(empty_table(int(rows[-1]), LANES), rows[:-1]))
+
+
+def _start(batch: Batch, labels: NDArray[np.int8], c: float) -> None:
+    problems = len(labels)
+    for table in batch:
+        table["lanes"] = 0
     labelled = np.abs(labels).sum(axis=1, dtype=np.int32)
     batch.labels["lanes"][:, :problems] = labels.T
     batch.intercept["lanes"][0, :problems] = labels.sum(axis=1, dtype=np.int32) / labelled
     # With few labels or a small c, sum(beta) stays small, so it takes a larger penalty to move the intercept.
     # Spare lanes repeat the others' penalties, to keep clear of a division by zero.
     batch.penalty["lanes"][0] = np.resize(np.maximum(PENALTY / min(c, 1), 1 / labelled), LANES)
-    return batch
 
 
-def _solve(documents: Documents, labels: NDArray[np.int8], c: float) -> NDArray[np.float32]:
+def _solve(documents: Documents, batch: Batch, labels: NDArray[np.int8], c: float) -> NDArray[np.float32]:
     problems, size = labels.shape
-    batch = _start(labels, documents.term_count, c)
+    _start(batch, labels, c)
     converged, _ = descend(documents, batch, c, MAX_SWEEPS * size + SPARE_VISITS)
     if not converged:
         raise ConvergenceError(
             f"The classifier did not converge with C = {c:g}. A smaller C converges sooner."
         )
-    scores = np.ascontiguousarray(batch.scores["lanes"].T[:problems])
+    scores = batch.scores["lanes"].T[:problems].copy()
     scores += _intercepts(scores, labels)[:, None]
     return scores
 
 
 def _intercepts(scores: NDArray[np.float32], labels: NDArray[np.int8]) -> NDArray[np.float32]:
-    """The middle of the interval of intercepts with the least hinge loss, which is LibSVM's choice.
+    """Find the middle of the interval of intercepts with the least hinge loss, which is LibSVM's choice.
 
     The loss bends where a document's margin equals its label. Its slope starts at minus the number of
     positives and rises by one at each bend.
