@@ -3,8 +3,10 @@ import json
 import pytest
 from playwright.sync_api import expect
 
+from classifier_study.services import drafts
 from evalsite.workspace import jobs
 from tests.accessibility import assert_accessible
+from tests.classifier_study.studies import started
 
 
 def upload(tab, documents, judgments):
@@ -15,9 +17,9 @@ def upload(tab, documents, judgments):
 
 
 def download(tab, name):
-    with tab.expect_download() as started:
+    with tab.expect_download() as begun:
         tab.get_by_role("link", name=name, exact=True).click()
-    return started.value
+    return begun.value
 
 
 def test_the_samples_go_from_upload_to_report_disputes_and_cost(researcher_tab, tmp_path):
@@ -38,13 +40,15 @@ def test_the_samples_go_from_upload_to_report_disputes_and_cost(researcher_tab, 
     jobs.drain()
 
     expect(tab.get_by_text("Trained on the stand-ins' labels, ranking is")).to_be_visible(timeout=20_000)
-    tab.wait_for_function("() => [...document.images].filter((image) => image.naturalWidth).length == 7")
+    tab.wait_for_function("() => [...document.images].filter((image) => image.naturalWidth).length == 8")
     assert_accessible(tab)
     tab.get_by_role("link", name="Topics", exact=True).click()
     assert_accessible(tab)
     tab.get_by_role("link", name="Topic audit").click()
     expect(tab.get_by_role("heading", name="disputed documents")).to_be_visible()
     assert_accessible(tab)
+    tab.get_by_role("link", name="Recheck", exact=True).click()
+    expect(tab.get_by_text("There is nothing to recheck")).to_be_visible()
     tab.get_by_role("link", name="Cost").click()
     for field, value in zip(tab.get_by_role("spinbutton").all(), ["4", "1", "2", "0", "1000"], strict=True):
         field.fill(value)
@@ -55,6 +59,18 @@ def test_the_samples_go_from_upload_to_report_disputes_and_cost(researcher_tab, 
     assert_accessible(tab)
     tab.get_by_role("button", name="Run again with other settings").click()
     expect(tab.get_by_role("radio", name="senior")).to_be_checked()
+
+
+def test_the_progress_page_notices_an_absent_server_and_a_deleted_study(researcher_tab, researcher):
+    tab, study = researcher_tab, started(researcher)
+    tab.goto(study.get_absolute_url())
+    tab.route("**/*", lambda route: route.abort())
+    expect(tab.get_by_text("The server cannot be reached")).to_be_visible(timeout=20_000)
+    tab.unroute("**/*")
+    expect(tab.get_by_text("The server cannot be reached")).to_be_hidden(timeout=20_000)
+    drafts.delete(study)
+    expect(tab.get_by_text("This has been deleted")).to_be_visible(timeout=20_000)
+    expect(tab.get_by_role("progressbar")).to_be_hidden()
 
 
 def test_cystic_fibrosis_is_submitted_in_the_browser_and_run_by_the_worker(site, new_tab, shared_data):
