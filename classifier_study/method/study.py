@@ -1,6 +1,5 @@
 """Run a whole study in one call, with no Django, server or database."""
 
-import os
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from functools import partial
@@ -22,6 +21,7 @@ from classifier_study.method.experiments.variant import choose_learner
 from classifier_study.method.features.tfidf import build_features
 from classifier_study.method.report.building import build_report
 from classifier_study.method.report.documents import Sources
+from classifier_study.method.report.drawing import cores
 from classifier_study.method.report.outcome import Outcome
 from classifier_study.method.settings import Settings
 from evalsite.core.reading.options import Progress, no_progress
@@ -88,7 +88,7 @@ def run_plan(
     plan.require_topics()
     names, settings = [topic.name for topic in plan.kept], plan.settings
     learner = choose_learner(settings, vectors, estimator)
-    pool = ThreadPoolExecutor(workers or _cores())
+    pool = ThreadPoolExecutor(workers or cores())
     try:
         compiled = pool.submit(svm.warm_up)
         features = study_features(collection, map(documents.__getitem__, collection.doc_ids), settings)
@@ -112,7 +112,3 @@ def run_plan(
         texts=lambda places, most: [documents[collection.doc_ids[place]][:most] for place in places],
     )
     return Outcome(build_report(plan, results, failed, list_made=not doubts.exception()), results, sources)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

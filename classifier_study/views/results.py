@@ -8,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from classifier_study.method.design.judgments import HOW_TO_FILL_IN
 from classifier_study.method.report import passages
 from classifier_study.method.report.documents import about_the_list
 from classifier_study.method.results import CONDITIONS, FIGURE_FORMATS, FIGURES, TABLES, Report, Scores
@@ -111,7 +112,16 @@ def recheck(request: HttpRequest, pk: int) -> HttpResponse:
     labels: Any = outcomes.recheck_list(study, topic)
     page = Paginator(labels, DOCUMENTS_A_PAGE).get_page(request.GET.get("page"))
     about = about_the_list(study.report, labels)
-    return tab(request, study, "recheck", page=page, topics=labels.topics, topic=topic, about=about)
+    return tab(
+        request,
+        study,
+        "recheck",
+        page=page,
+        topics=labels.topics,
+        topic=topic,
+        about=about,
+        how=HOW_TO_FILL_IN,
+    )
 
 
 def figure(request: HttpRequest, pk: int, key: str, format: str) -> StreamingHttpResponse:

@@ -53,8 +53,8 @@ def variant(results: list[TopicResult], papers: Contrast, all_relevant_f1: float
     return Variant(
         name=name,
         means={it: mean_scores([each.conditions[it] for each in topics]) for it in ("self", "cross")},
-        finding=f"With {name}, ranking is {quality(found)} when trained on a stand-in's labels, where with the "
-        f"paper's classifier it is {quality(papers)}. {certainty(found)} {recheck_experiment.finding}",
+        finding=f"With {name}, a stand-in's labels make ranking {quality(found)} (with the paper's classifier, "
+        f"{quality(papers)}). {certainty(found)} {recheck_experiment.finding}",
         experiments=[
             replace(each, title=f"{each.title}, {name}", section="", paper="") for each in experiments
         ],

@@ -21,15 +21,20 @@ def advise(report: Report) -> list[str]:
         advice.append(
             f"To combine stand-ins, call a document relevant {'only if all do' if _loses(found) else 'if any does'}."
         )
-    if report.variant and _loses(report.variant.experiments[0].contrasts[0]) != _loses(first["ranking"]):
-        advice.append(
-            "Only one of the two classifiers shows a clear loss, so go by the one that you will use."
-        )
+    if report.variant and _apart(report.variant.experiments[0].contrasts[0], first["ranking"]):
+        advice.append("The two classifiers lose different amounts, so go by the one that you will use.")
     return [sentence for sentence in advice if sentence]
 
 
 def _loses(found: Contrast) -> bool:
     return found.significant and found.difference < 0
+
+
+def _apart(one: Contrast, other: Contrast) -> bool:
+    """Say whether two differences have intervals that do not meet."""
+    if not (one.interval and other.interval):
+        return False
+    return one.interval[0] > other.interval[1] or other.interval[0] > one.interval[1]
 
 
 def _whose_labels(ranking: Contrast) -> str:

@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import NullLocator, PercentFormatter
 
 from classifier_study.method.results import METRICS, Report, TopicResult
@@ -52,6 +53,7 @@ def _scatter(x: str, y: str, metric: str, axes: Axes, report: Report, results: l
         )
     size, alpha = (4.5, 0.55) if len(xs) > 30 else (6.5, 0.8)
     axes.plot(xs, ys, "o", color=ACCENT, markersize=size, alpha=alpha, markeredgewidth=0, clip_on=False)
+    axes.locator_params(nbins=6, steps=[1, 2, 5, 10])
     axes.set(xlim=(bottom, top), ylim=(bottom, top))
     axes.set(xlabel=f"{name}, trained on {_TRAINED_ON[x]}", ylabel=f"{name}, trained on {_TRAINED_ON[y]}")
 
@@ -119,6 +121,12 @@ def draw(key: str, report: Report, results: list[TopicResult]) -> Figure:
     with new_figure(4.6, 4.6, margins=(0.72, 0.62, 0.22, 0.36)) as (figure, axes):
         _DRAWINGS[key](axes, report, results)
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1.015), ncols=3, borderaxespad=0, columnspacing=1.2)
+        # Fixed places, and one font for plain text, spare matplotlib a third of its work.
+        axes.xaxis.set_label_coords(0.5, -0.085)
+        axes.yaxis.set_label_coords(-0.135, 0.5)
+        for text in figure.findobj(Text):
+            if text.get_text().isascii():
+                text.set_fontfamily("DejaVu Sans")
     return figure
 
 

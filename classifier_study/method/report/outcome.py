@@ -1,6 +1,7 @@
 """A finished study, and the files that it gives."""
 
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import msgspec
 
 from classifier_study.method.cost import Prices, compare_costs
 from classifier_study.method.report import documents, passages, tables
+from classifier_study.method.report.drawing import cores, draw_all
 from classifier_study.method.results import FIGURE_FORMATS, FIGURES, TABLES, Report, TopicResult
 from evalsite.core.writing.tables import Table, write_table
 
@@ -57,27 +59,24 @@ class Outcome:
     def summary(self) -> bytes:
         return msgspec.json.format(msgspec.json.encode(self.report)) + b"\n"
 
-    def files(self) -> Iterator[tuple[str, Iterable[bytes]]]:
-        """Yield the name and content of every file, each made when its turn comes."""
-        from classifier_study.method.report.figures import pictures
-
+    def files(self, painter: Executor | None = None) -> Iterator[tuple[str, Iterable[bytes]]]:
+        """Yield the name and content of every file. A `drawing.painter` draws while the tables are written."""
+        drawn = painter.submit(draw_all, self.report, self.results, cores()) if painter else None
         yield "summary.json", [self.summary()]
         for name in passages.WRITERS:
             yield name, [self.passage(name).encode()]
         for name in TABLES:
             if self.prices or name != "costs":
                 yield f"{name}.csv", write_table(self.table(name), "csv")
-        for key, name in self.report.figures.items():
-            drawn = pictures(key, self.report, self.results, FIGURE_FORMATS)
-            for format, picture in zip(FIGURE_FORMATS, drawn, strict=True):
-                yield f"{name}.{format}", [picture]
+        for name, picture in (drawn.result() if drawn else draw_all(self.report, self.results)).items():
+            yield name, [picture]
 
-    def save(self, folder: str | Path) -> None:
+    def save(self, folder: str | Path, painter: Executor | None = None) -> None:
         """Write every file. An earlier study's figures and costs in the folder go, lest they pass for this one's."""
         folder = Path(folder)
         folder.mkdir(parents=True, exist_ok=True)
         for name in ("costs.csv", *(f"{name}.{it}" for name in FIGURES.values() for it in FIGURE_FORMATS)):
             (folder / name).unlink(missing_ok=True)
-        for name, blocks in self.files():
+        for name, blocks in self.files(painter):
             with (folder / name).open("wb") as file:
                 file.writelines(blocks)
