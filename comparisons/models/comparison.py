@@ -34,10 +34,6 @@ class Output(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    @property
-    def parsed_file(self) -> Path:
-        return self.upload.folder / "output.json"
-
 
 class Comparison(Work, RunningSettings):
     class State(models.TextChoices):

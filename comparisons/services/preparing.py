@@ -14,7 +14,7 @@ from django.db.models import QuerySet
 from comparisons.method.pages.content import PageContent
 from comparisons.method.pages.page_set import PageSet
 from comparisons.models import Comparison, Output
-from comparisons.models.comparison import Addition
+from comparisons.models import Addition
 from comparisons.services import context
 from evalsite.core.errors import InputError
 from evalsite.core.reading.sources import unpacks_within

@@ -16,7 +16,7 @@ from comparisons.method.pages.preview import Preview
 from comparisons.method.pages.rules import MAX_SYSTEMS, Rules, RulesError
 from comparisons.method.pages.sampling import Traits
 from comparisons.models import Comparison, Output
-from comparisons.models.comparison import Addition
+from comparisons.models import Addition
 from comparisons.services import output_files, outputs, preparing
 from evalsite.core.errors import InputError
 from evalsite.workspace import jobs

@@ -22,12 +22,12 @@ def match_headwords(systems: Sequence[Collection[Headword]]) -> list[Match]:
     They match by lemma and by part of speech where it is given; then regardless of case, if that is unambiguous.
     """
     alike = set(systems[0]).intersection(*systems[1:])
-    matches: list[Match] = [(word,) * len(systems) for word in alike]
+    matches: list[Match] = [(word,) * len(systems) for word in sorted(alike)]
     left = [{word for word in words if word not in alike} for words in systems]
     folds: list[Callable[[str], str]] = [str, readable, key]
     for fold in folds:
         for by_pos in (True, False):
-            for match in _unambiguous(left, fold, by_pos) if all(left) else ():
+            for match in sorted(_unambiguous(left, fold, by_pos), key=sorted) if all(left) else ():
                 matches.append(match)
                 for words, word in zip(left, match, strict=True):
                     words.remove(word)
@@ -48,9 +48,9 @@ def _unambiguous(systems: list[set[Headword]], fold: Callable[[str], str], by_po
     return [match for match in (found or {}).values() if len({word.pos for word in match} - {""}) <= 1]
 
 
-def _place(match: Match) -> tuple[str, Headword, list[Headword]]:
+def _place(match: Match) -> tuple[str, Headword]:
     word = shown(match)
-    return key(word.lemma), word, sorted(set(match))
+    return key(word.lemma), word
 
 
 def shown(match: Match) -> Headword:

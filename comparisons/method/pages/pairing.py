@@ -72,9 +72,10 @@ def pair_relations(
     rows = _by_name(places, rules.chosen_rows, len(systems))
     _join_by_content(rows, systems, shared, depth, rules.match_case)
 
-    def place(row: _Row) -> tuple[float, list[str]]:
+    def place(row: _Row) -> tuple[float, str, int, list[str]]:
         total, count = map(sum, zip(*(places[member] for member in row.names.items()), strict=True))
-        return total / count, sorted(row.names.values(), key=lambda name: (len(name), name))
+        names = sorted(row.names.values(), key=lambda name: (len(name), name))
+        return total / count, names[0], -row.fixed, names
 
     return [_relation(row, len(systems), left_out) for row in sorted(rows, key=place)]
 
