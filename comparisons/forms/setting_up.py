@@ -33,7 +33,7 @@ class RulesForm(forms.Form):
     )
     headwords = forms.CharField(
         label="Only these headwords",
-        help_text="One a line. Leave it empty for all that all the systems have.",
+        help_text="One a line. Leave it empty for all that the systems share.",
         widget=forms.Textarea({"rows": 3}),
         required=False,
     )

@@ -85,6 +85,7 @@ class NewComparisonForm(_SystemsForm):
 
     def __init__(self, *args: Any, user: User) -> None:
         super().__init__(*args, user=user)
+        self.fields["each"].widget.attrs["data-megabytes"] *= 2  # A request may carry two full uploads.
         for letter in LETTERS:
             self.add_slot(letter, f"system {letter.upper()}", letter.upper())
 

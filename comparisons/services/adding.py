@@ -9,8 +9,7 @@ from comparisons.method.output import Kind
 from comparisons.method.pages.items import key
 from comparisons.method.pages.relations import with_placeholder
 from comparisons.method.pages.rules import Rules
-from comparisons.models import Comparison
-from comparisons.models import Addition
+from comparisons.models import Addition, Comparison
 from comparisons.services import closing, context, opening, outputs, preparing
 from evalsite.core.errors import InputError
 from evalsite.core.reading.options import ReadOptions

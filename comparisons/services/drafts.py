@@ -113,6 +113,8 @@ def duplicate(comparison: Comparison, owner: User) -> Comparison:
         raise InputError("The files are still being read. Duplicate the comparison once that is done.")
     copied = (*Comparison.SETTINGS, "kind", "stored_rules", "strata_name")
     kept = {name: getattr(comparison, name) for name in copied} | {"name": f"Copy of {comparison.name}"[:200]}
+    if (preview := comparison.preview) and comparison.pages_each == preview.account.proposed_quota:
+        kept["pages_each"] = None  # The copy proposes its own.
     with transaction.atomic():
         copy = Comparison.objects.create(**kept, owner=owner)
         outputs.place(copy, outputs.named_in(comparison))

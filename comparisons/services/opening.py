@@ -16,8 +16,6 @@ from comparisons.models import Comparison, Page
 from comparisons.services import closing, dealing, drafts, preparing
 from evalsite.core.errors import InputError
 
-PAGES_AT_ONCE = 500
-
 
 def open_voting(comparison: Comparison) -> None:
     """Freeze the draft's pages and the rules that shaped them, or reopen a comparison."""
@@ -42,7 +40,7 @@ def store_round(comparison: Comparison, made: PageSet) -> None:
     last = comparison.pages.aggregate(last=Max("number"))["last"] or 0
     pages = _pages(comparison, made)
     numbers = count(last + 1)
-    while batch := list(islice(pages, PAGES_AT_ONCE)):
+    while batch := list(islice(pages, preparing.PAGES_AT_ONCE)):
         for page in batch:
             page.number = next(numbers)
         Page.objects.bulk_create(batch)

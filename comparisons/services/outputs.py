@@ -152,7 +152,9 @@ def place(draft: Comparison, named: Sequence[Named]) -> None:
 
 def _default_name(comparison: Comparison) -> str:
     names = comparison.system_names
-    return (" against ".join(names) if len(names) <= 2 else listed(names, 4))[:200]
+    if len(names) <= 2:
+        return " against ".join(names)[:200]
+    return listed(names if len(names) == 3 else [*names[:2], "others"])[:200]
 
 
 def note_parts(comparison: Comparison, output: Output, parts: Parts) -> None:

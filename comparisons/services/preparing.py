@@ -13,8 +13,7 @@ from django.db.models import QuerySet
 
 from comparisons.method.pages.content import PageContent
 from comparisons.method.pages.page_set import PageSet
-from comparisons.models import Comparison, Output
-from comparisons.models import Addition
+from comparisons.models import Addition, Comparison, Output, Page
 from comparisons.services import context
 from evalsite.core.errors import InputError
 from evalsite.core.reading.sources import unpacks_within
@@ -26,6 +25,7 @@ READ_TASK = "comparisons.read"
 PAGES_TASK = "comparisons.plan"
 PAGES_FILE = "plan-{}.json"
 
+PAGES_AT_ONCE = 500
 LARGE_BYTES = 20_000_000
 """Larger uploads are read one after another, so that their memory does not add up."""
 
@@ -143,10 +143,18 @@ def load_pages(comparison: Comparison) -> PageSet:
         raise InputError(JUST_CHANGED) from error
 
 
+def in_batches(pages: QuerySet[Page]) -> Iterator[Page]:
+    """Give pages in order, holding only a few at a time."""
+    last = 0
+    while batch := list(pages.filter(number__gt=last).order_by("number")[:PAGES_AT_ONCE]):
+        yield from batch
+        last = batch[-1].number
+
+
 def every_page(comparison: Comparison) -> Iterator[tuple[int, int, bool, PageContent]]:
     """Give each page's two systems, whether it is a check, and its content. A draft gives what is prepared."""
     if comparison.state != Comparison.State.DRAFT:
-        for page in comparison.pages.order_by("number"):
+        for page in in_batches(comparison.pages.all()):
             yield page.system_a, page.system_b, page.is_check, page.content
     elif comparison.pages_token:
         made = load_pages(comparison)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 
 import msgspec
-from django.db.models import Min
 
 from comparisons.method.output import Kind
 from comparisons.method.pages.index import Index
@@ -15,8 +16,7 @@ from comparisons.method.pages.pairing import drop_unknown_choices
 from comparisons.method.pages.preview import Preview
 from comparisons.method.pages.rules import MAX_SYSTEMS, Rules, RulesError
 from comparisons.method.pages.sampling import Traits
-from comparisons.models import Comparison, Output
-from comparisons.models import Addition
+from comparisons.models import Addition, Comparison, Output
 from comparisons.services import output_files, outputs, preparing
 from evalsite.core.errors import InputError
 from evalsite.workspace import jobs
@@ -118,6 +118,6 @@ def _late_rules(comparison: Comparison) -> Rules:
     rules = comparison.rules
     if rules.headwords or comparison.kind != Kind.THESAURUS:
         return rules
-    firsts = comparison.real_pages.filter(round=1).values("subject").annotate(first=Min("pk")).values("first")
-    pages = comparison.pages.filter(pk__in=firsts).order_by("number")
-    return replace(rules, headwords=[page.content.headword for page in pages])
+    pages = preparing.in_batches(comparison.real_pages.filter(round=1))
+    subjects = groupby(pages, attrgetter("subject"))
+    return replace(rules, headwords=[next(same).content.headword for _, same in subjects])

@@ -12,8 +12,7 @@ from comparisons.forms.pairing import pairing_table, posted_rows
 from comparisons.forms.systems import AgainstForm, SystemForm
 from comparisons.method.output import Kind
 from comparisons.method.pages.rules import MAX_SYSTEMS
-from comparisons.models import Comparison
-from comparisons.models import Addition
+from comparisons.models import Addition, Comparison
 from comparisons.readers import OUTPUT_ROLES, REPEATABLE_ROLES
 from comparisons.services import adding, outputs, preparing
 from comparisons.views.setting_up import posted

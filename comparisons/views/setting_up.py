@@ -110,7 +110,7 @@ def setup_page(
         "status": status if draft else None,
         "worker_missing": draft and status.working and not jobs.worker_running(),
         "readable": all(system.output.upload.state == Upload.State.READ for system in systems),
-        "ready": bool(comparison.pages_token) and "form" not in bound,
+        "ready": bool(comparison.pages_token) and not ("form" in bound and bound["form"].errors),
         "has_room": len(systems) < MAX_SYSTEMS,
         "preview": preview,
         "workload": workload,

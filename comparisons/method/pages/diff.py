@@ -1,6 +1,7 @@
 """From the systems' lists for one headword to the pages that evaluators see (Kovář, sections 3 to 5)."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 from math import ceil
 from typing import NamedTuple, TypeVar
 
@@ -9,7 +10,16 @@ from comparisons.method.pages.blinding import drop_one_sided_details
 from comparisons.method.pages.content import Item, PageContent, Row
 from comparisons.method.pages.headwords import Headword
 from comparisons.method.pages.index import Index, scales_differ
-from comparisons.method.pages.items import Difference, KeyedList, difference, distinct, readable
+from comparisons.method.pages.items import (
+    LONG_LIST,
+    Difference,
+    KeyedList,
+    difference,
+    distinct,
+    key,
+    readable,
+    shortened,
+)
 from comparisons.method.pages.pairing import Forms
 from comparisons.method.pages.relations import for_headword
 from comparisons.method.pages.rules import TERMS_PER_PAGE, Rules
@@ -69,17 +79,32 @@ class Differ:
         ]
 
     def sketches(self, entry: Entry, systems: set[int]) -> dict[int, Sketch]:
-        """Fetch the compared lists of those of the systems that have the headword."""
-        return {
-            system: dict(self._lists(system, word)) for system in systems if (word := entry.forms[system])
-        }
+        """Fetch the compared lists of those of the systems that have the headword.
 
-    def _lists(self, system: int, word: Headword) -> Iterator[tuple[int, KeyedList]]:
-        index, numbers = self.systems[system], self.numbers[system]
+        Very long lists are fetched twice, so that no two are ever held whole: first for their tops, then for the
+        items further down that are in another's top.
+        """
+        words = {system: word for system in systems if (word := entry.forms[system])}
+        found = {system: dict(self._lists(system, word)) for system, word in words.items()}
+        every = [each for sketch in found.values() for each in sketch.values()]
+        if all(len(each.ranked.items) < LONG_LIST for each in every):
+            return found
+        tops = [
+            (form, ranked.items[at])
+            for ranked, keys in every
+            for form, at in islice(keys.items(), self.depth)
+        ]
+        wanted = {each for form, item in tops for each in (form, key(item, self.rules.match_case))}
+        return {system: dict(self._lists(system, word, wanted)) for system, word in words.items()}
+
+    def _lists(
+        self, system: int, word: Headword, wanted: Collection[str] = ()
+    ) -> Iterator[tuple[int, KeyedList]]:
+        index, numbers, match_case = self.systems[system], self.numbers[system], self.rules.match_case
         for name, place in index.relations(word).items():
             if name in numbers:
-                ranked = index.lists[place]
-                yield numbers[name], KeyedList(ranked, distinct(ranked, self.rules.match_case))
+                ranked = shortened(index.lists[place], self.depth, match_case, wanted)
+                yield numbers[name], KeyedList(ranked, distinct(ranked, match_case))
 
     def _diff(self, pair: Pair, headword: Headword, sketch_a: Sketch, sketch_b: Sketch) -> Diff:
         page, near_a, near_b = PageContent(headword.lemma, headword.pos, [], 0), 0, 0

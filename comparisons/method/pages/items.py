@@ -1,12 +1,14 @@
 """When two items are the same, and what is left of two lists once those are hidden."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from comparisons.method.output import RankedList
+
+LONG_LIST = 100_000
 
 
 def readable(text: str) -> str:
@@ -36,6 +38,26 @@ def _forms(ranked: RankedList) -> Iterator[str]:
 
 def _top(keys: dict[str, int], depth: int) -> dict[str, int]:
     return keys if len(keys) <= depth else dict(islice(keys.items(), depth))
+
+
+def shortened(ranked: RankedList, depth: int, match_case: bool, wanted: Collection[str] = ()) -> RankedList:
+    """Keep the top of a very long list, and below that only the items whose keys are wanted as near misses."""
+    if len(ranked.items) <= LONG_LIST:
+        return ranked
+    end = max(LONG_LIST, max(distinct(ranked, match_case, depth).values()) + 1)
+    rest = islice(enumerate(_forms(ranked)), end, None) if wanted else ()
+    kept = [
+        at
+        for at, form in rest
+        if key(form, match_case) in wanted or (ranked.lemmas and key(ranked.items[at], match_case) in wanted)
+    ]
+    columns = {
+        name: getattr(ranked, name) for name in ("items", "scores", "frequencies", "lemmas", "examples")
+    }
+    cut: dict[str, Any] = {
+        name: each[:end] + [each[at] for at in kept] for name, each in columns.items() if each
+    }
+    return replace(ranked, **cut)
 
 
 class KeyedList(NamedTuple):

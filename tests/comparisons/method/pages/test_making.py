@@ -136,6 +136,16 @@ def test_every_pairs_terms_are_spread_over_the_largest_pairs_bands(sizes):
             assert max(len(part[side]) for part in parts) == ceil(sizes[system] / bands)
 
 
+@given(st.lists(st.lists(st.sampled_from("abcdefghijkl"), min_size=1, max_size=30), min_size=2, max_size=3))
+def test_shortening_very_long_lists_changes_no_page_and_no_near_miss(systems):
+    outputs = [terms([f"own{n}", *each], scores=list(range(len(each) + 1))) for n, each in enumerate(systems)]
+    whole = make(outputs, depth=4, show_scores=True)
+    with pytest.MonkeyPatch.context() as patch:
+        for module in ("items", "diff"):
+            patch.setattr(f"comparisons.method.pages.{module}.LONG_LIST", 2)
+        assert make(outputs, depth=4, show_scores=True) == whole
+
+
 def test_identical_systems_are_refused_by_name():
     a, b, _ = own_words(3, 4)
     with pytest.raises(InputError, match=r"^A and C are identical") as refusal:
