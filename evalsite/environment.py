@@ -64,7 +64,8 @@ def postgresql() -> dict[str, Any] | None:
         raise ImproperlyConfigured(f"DATABASE_URL should look like {example}")
     # Without these, a server that has vanished holds a request for many minutes.
     timeouts = {"connect_timeout": 5, "tcp_user_timeout": 30_000, "keepalives_idle": 30}
-    return database | {"OPTIONS": timeouts | database.get("OPTIONS", {})}
+    options = timeouts | database.get("OPTIONS", {})
+    return database | {"ENGINE": "evalsite.workspace.database.postgresql", "OPTIONS": options}
 
 
 def data_folder(*, demo: bool) -> Path:

@@ -30,6 +30,9 @@ def test_saves_studies_every_download_backup_and_restore(tmp_path, postgres):
         exported = stack.run("export", comparison["id"], "--table", "clicks").stdout
         assert exported.count("\n") == 1 + len(crowd.all("acknowledged"))
 
+        count = "from comparisons.models import Click; print(len(list(Click.objects.iterator(10))))"
+        assert int(stack.python(count)) == len(crowd.all("acknowledged"))
+
         stack.run("backup", "all.zip")
         stack.stop()
         stack.run("restore", "all.zip", "--force")
