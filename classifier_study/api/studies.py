@@ -1,8 +1,5 @@
 """A study from upload to deletion."""
 
-from collections.abc import Collection
-from typing import ClassVar
-
 from django.http import Http404, StreamingHttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
@@ -35,7 +32,7 @@ _files_schema = extend_schema(
 class StudyViewSet(StudyResults):
     model = Study
     serializer_class = StudySerializer
-    takes_files: ClassVar[Collection[str]] = ("create", "replace_files", "add_files", "rechecked")
+    takes_files = ("create", "replace_files", "add_files", "rechecked")  # type: ignore[assignment]
 
     def delete_work(self, work: Study) -> None:
         drafts.delete(work)

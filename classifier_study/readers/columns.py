@@ -110,7 +110,9 @@ def _group_rows_alike(grid: Grid, columns: list[int]) -> bool:
 
 def headers(grid: Grid, columns: Collection[int]) -> str:
     """Name some columns for a message."""
-    return listed([f"“{grid.header[n][:40]}”" if grid.header[n] else f"column {n + 1}" for n in columns])
+    return listed(
+        [f"“{grid.header[n][:40]}”" if any(grid.header[n:][:1]) else f"column {n + 1}" for n in columns]
+    )
 
 
 def has_names(grid: Grid, *names: str) -> bool:

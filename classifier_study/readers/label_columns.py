@@ -20,7 +20,7 @@ _ABOUT_THE_DOCUMENT = """
     no nr index row id unnamed year month day date volume issue pages journal author authors source language
     lang split url round batch total sum mean average agreement agree conflict confidence conf probability prob
     difficulty time minutes seconds duration timestamp notes note comment comments rationale explanation rank
-    iteration iter q0
+    remarks remark reason iteration iter q0
 """
 _NOT_LABELS = frozenset(_ABOUT_THE_DOCUMENT.split())
 _CLASSES = 20

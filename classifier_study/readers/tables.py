@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from classifier_study.method.design.judgments import CLASS_MARK, MOST_LABELS
 from classifier_study.readers.columns import (
     DOCUMENT_ROLES,
     JUDGMENT_ROLES,
@@ -152,6 +153,7 @@ class JudgmentTable:
         if not self.roles.keys() & DOCUMENT_ROLES:
             raise self.lacking()
         self.file_set.preview(self.grid, {**self.roles, "label": self.labels})
+        self._batches = self._with_few_labels(self._batches)
         if self.format == "Rayyan":
             topic = self.grid.sheet or judgments.origins.topic(self.file, names_assessors=True)
             ids = {role: self.roles[role] for role in DOCUMENT_ROLES if role in self.roles}
@@ -161,6 +163,21 @@ class JudgmentTable:
         else:
             self.file_set.found(self.format)
             self._add_long(judgments)
+
+    def _with_few_labels(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+        """Pass the rows on, until a column turns out to have too many different values to be labels."""
+        seen: dict[int, set[str]] = {column: set() for column in self.labels}
+        for batch in batches:
+            for column, classes in seen.items():
+                classes.update(
+                    it for label in set(batch.columns[str(column)]) for it in label.split(CLASS_MARK)
+                )
+                if len(classes - {""}) > MOST_LABELS:
+                    problem = (
+                        f"{headers(self.grid, [column])} has over {MOST_LABELS} different values as labels."
+                    )
+                    raise self._unsure([it for it in self.labels if it != column], [column], problem, "label")
+            yield batch
 
     def _add_long(self, judgments: JudgmentSet) -> None:
         named = "assessor" in self.roles

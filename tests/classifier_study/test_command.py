@@ -1,8 +1,11 @@
+import csv
 import json
 
 import pytest
 from django.core.management import call_command
 
+from classifier_study.method.design.judgments import Judgment
+from classifier_study.method.report import figures
 from evalsite.core.errors import InputError
 from tests.classifier_study.made_up import office_mail
 from tests.classifier_study.studies import TOPICS, files
@@ -65,3 +68,51 @@ def test_a_choice_with_no_safe_default_names_the_option_that_makes_it(tmp_path, 
     assert not (tmp_path / "out").exists()
     call_command(*arguments(tmp_path, "--plan", *remedy, judgments=judgments))
     assert "Topics that qualify: 2 of 2" in capsys.readouterr().err
+
+
+def test_a_crowd_with_classes_is_studied_with_vectors_and_its_list_comes_back(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(figures, "pictures", lambda key, report, results, formats: [b""] * len(formats))
+    documents, judgments = office_mail("audit")
+    crowd = [
+        Judgment(
+            "all",
+            doc_id,
+            name if name == "senior" else f"worker{name[0]}{n % 75}",
+            ["other", "audit"][int(label)],
+        )
+        for n, (_, doc_id, name, label) in enumerate(judgments)
+        if name != "senior" or doc_id[-1] != "0"
+    ]
+    given = arguments(tmp_path, "--classes-as-topics", judgments=crowd)
+    with pytest.raises(InputError, match=r"151 assessors.*Pass --merge"):
+        call_command(*given, "--plan")
+    given += ["--merge", "crowd=worker*"]
+    (tmp_path / "v.csv").write_text(
+        "".join(f"{it},{len(text)},{text.count('e')}\n" for it, text in documents.items())
+    )
+    prices = ["--label-price", "senior=3", "crowd=1", "--review-price", "1", "--collection-size", "900"]
+    call_command(
+        *given, *prices, "--vectors", str(tmp_path / "v.csv"), "--classifier", "logistic", "--out", tmp_path
+    )
+    summary = json.loads((tmp_path / "summary.json").read_text())
+    assert (summary["topics"], set(summary["variant"]["means"])) == (2, {"self", "cross"})
+    assert "crowd" in (tmp_path / "costs.csv").read_text()
+
+    listed = tmp_path / "recheck.csv"
+    listed.write_text(listed.read_text().replace(",crowd,", ",senior,", 5))
+    capsys.readouterr()
+    call_command(*given, "--judgments", str(listed), "--plan")
+    plan = csv.DictReader(capsys.readouterr().out.splitlines())
+    assert sum(int(row["documents"]) for row in plan) == 2 * summary_documents(tmp_path) + 5
+
+
+def summary_documents(folder):
+    return int(next(csv.DictReader((folder / "topics.csv").read_text("utf-8-sig").splitlines()))["documents"])
+
+
+def test_a_file_that_is_both_has_its_columns_named_once(tmp_path, capsys):
+    rows = "".join(f"r{n},Words about {n},{n % 2},{n % 3 % 2},{n % 5}\n" for n in range(40))
+    (tmp_path / "both.csv").write_text(f"ref,Texte,ann,bo,stars\n{rows}")
+    columns = ["--column", "doc_id=ref", "--column", "text=Texte", "--ignore-column", "stars"]
+    call_command("study", "--judgments", str(tmp_path / "both.csv"), "--authority", "ann", "--plan", *columns)
+    assert capsys.readouterr().out.splitlines()[1].split(",")[2:5] == ["40", "20", "1"]

@@ -3,6 +3,7 @@ import zipfile
 from dataclasses import replace
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
@@ -143,3 +144,30 @@ def test_the_dashboards_queries_do_not_grow_with_the_studies(
     draft(researcher)
     with django_assert_num_queries(expected):
         assert signed_in.get("/").text.count("0 of 2 topics done") == 2
+
+
+@pytest.mark.parametrize(
+    ("name", "assessors", "topics"),
+    [
+        ("mturk_batch.csv", ["WORKERA", "WORKERB"], 1),
+        ("file_per_reviewer", ["ann", "bo"], 1),
+        ("gold_column_named_label.xlsx", ["Gold Label", "rater 1", "rater 2"], 2),
+        ("two_label_columns.csv", ["first", "second"], 1),
+        ("confidence_column.csv", ["expert", "llm_label"], 1),
+        ("same_id_mojibake", ["ann", "bo"], 1),
+    ],
+)
+def test_an_awkward_file_is_read_whole_with_the_first_answer_to_each_question(
+    signed_in, shared_data, name, assessors, topics
+):
+    path = shared_data / "awkward" / name
+    chosen = [SimpleUploadedFile(file.name, file.read_bytes()) for file in [*path.glob("*")] or [path]]
+    page = signed_in.post(url("new"), {"judgments": chosen}, follow=True)
+    for form in page.context["corrections"].values():
+        if form.upload.problem:
+            data = {field.html_name: field.value() or "" for field in form}
+            data |= {field.html_name: field.field.choices[0][0] for field in form.answer_fields()}
+            signed_in.post(page.request["PATH_INFO"], data | {"correct": form.upload.pk})
+    contents = Study.objects.get().dataset.contents
+    assert ([each.name for each in contents.assessors], len(contents.topics)) == (assessors, topics)
+    assert contents.judgments == contents.documents * len(assessors) * topics >= 12

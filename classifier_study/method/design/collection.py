@@ -6,13 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from classifier_study.method.design.judgments import CLASS_MARK, MOST_CROWD, Recheck
+from classifier_study.method.design.judgments import CLASS_MARK, MOST_CROWD, MOST_LABELS, Recheck
 from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.core.numerals import parse_number as grade
 from evalsite.core.wording import by_name, counted, listed
-
-MOST_LABELS = 200
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+MOST_LABELS = 200
 MOST_CROWD = 20_000
 """The most assessors before any are merged."""
 HOW_TO_FILL_IN = (

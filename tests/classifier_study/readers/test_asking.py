@@ -70,6 +70,12 @@ def test_a_column_is_not_the_label_merely_for_being_the_only_one_that_could_be(t
         labels([save(tmp_path, "x.csv", table(id="ids", worker="ann", copies="ones"))])
 
 
+def test_a_column_with_too_many_values_for_labels_is_named(tmp_path):
+    rows = "".join(f"d{number},0.{number}1\n" for number in range(201))
+    with pytest.raises(UnsureError, match="“score” has over 200 different values"):
+        labels([save(tmp_path, "x.csv", f"id,score\n{rows}")])
+
+
 def test_each_file_can_be_an_assessor_and_each_column_a_topic(tmp_path):
     save(tmp_path, "ann.csv", table(id="ids", rain="bits", snow="other bits"))
     save(tmp_path, "bo.csv", table(id="ids", snow="bits", rain="other bits"))
