@@ -24,10 +24,15 @@ class EvaluatorSerializer(serializers.Serializer[roster.Standing]):
     answers = Typed(dict[str, str], source="evaluator.answers", help_text="Background question to answer.")
     revoked = serializers.BooleanField(source="evaluator.revoked")
     exclusion = serializers.CharField(source="evaluator.exclusion", help_text="Why their votes do not count.")
-    state = serializers.ChoiceField(["not started", "started", "finished"])
+    state = serializers.ChoiceField(
+        ["not started", "started", "finished"], help_text="Attention checks included."
+    )
+    earned_code = serializers.BooleanField(
+        help_text="Whether they finished all that they were given at Start."
+    )
     started_at = serializers.DateTimeField(source="evaluator.started_at", allow_null=True)
     saved_at = serializers.SerializerMethodField()
-    pages = serializers.IntegerField(help_text="How many they were dealt, attention checks aside.")
+    pages = serializers.IntegerField(help_text="How many they are given, attention checks aside.")
     finished = serializers.IntegerField()
     clicks = serializers.IntegerField()
     active_ms = serializers.IntegerField()

@@ -1,5 +1,7 @@
 """The forms of a comparison that is running."""
 
+from typing import Any
+
 from django import forms
 
 from comparisons.forms.setting_up import lines_of
@@ -27,11 +29,11 @@ class ExclusionForm(forms.Form):
 
 
 class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
-    system_a = forms.CharField(label="Name of system A", max_length=outputs.MAX_NAME)
-    system_b = forms.CharField(label="Name of system B", max_length=outputs.MAX_NAME)
+    """The running settings, and a field for each system's name."""
 
     GROUPS = {
-        "General": ("name", "system_a", "system_b", "language", "item_language"),
+        "General": ("name", "language", "item_language"),
+        "Systems": (),
         "Before the first page": ("instructions", "consent", "questions", "practice"),
         "Sharing out the work": ("pages_each", "open_cap"),
         "Prolific and the like": ("completion_code", "completion_url"),
@@ -42,5 +44,14 @@ class SettingsForm(forms.ModelForm):  # type: ignore[type-arg]
         fields = Comparison.SETTINGS
         widgets = {name: forms.Textarea({"rows": 3}) for name in ("instructions", "consent", "questions")}
 
+    def __init__(self, data: Any, comparison: Comparison) -> None:
+        super().__init__(data, instance=comparison)
+        self.systems = {f"system_{system.letter.lower()}": system for system in comparison.systems.all()}
+        for name, system in self.systems.items():
+            self.fields[name] = forms.CharField(
+                label=f"Name of system {system.letter}", initial=system.name, max_length=outputs.MAX_NAME
+            )
+
     def groups(self) -> dict[str, list[forms.BoundField]]:
-        return {title: [self[name] for name in names] for title, names in self.GROUPS.items()}
+        groups = self.GROUPS | {"Systems": tuple(self.systems)}
+        return {title: [self[name] for name in names] for title, names in groups.items()}

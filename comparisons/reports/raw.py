@@ -1,4 +1,4 @@
-"""The raw table: a row for each click and each finished page. It alone reproduces the scores and the interval.
+"""The raw table: a row for each click and each finished page. It alone reproduces the result.
 
 Pages, assignments and clicks are read as three streams in the same order, so memory stays flat.
 """
@@ -17,7 +17,9 @@ from django.db.models.expressions import RawSQL
 from comparisons.method.pages.content import PageContent, targets
 from comparisons.method.statistics.tally import Press, on_last_screen, undone_ids
 from comparisons.models import Assignment, Click, Comparison
-from comparisons.reports.summary import relation_names
+from comparisons.services.counting import relation_names
+from comparisons.services.scope import letter
+from comparisons.services.shares import pair_shares
 from evalsite.core.writing.tables import Table, Value
 from evalsite.workspace.database.snapshot import blocks, snapshot
 
@@ -25,6 +27,8 @@ COLUMNS = (
     *("evaluator", "excluded", "page", "title", "check", "event", "system", "side"),
     *("relation", "item", "value", "weight", "points", "time"),
 )
+RANKING_COLUMNS = ("system_name", "system_a", "system_b", "subject", "stratum", "round", "share")
+"""These follow if there are three systems or more."""
 Row = tuple[Value, ...]
 _SIDES = (("right", "left"), ("left", "right"))
 """By whether A is on the left, then by system."""
@@ -32,19 +36,44 @@ _EPOCH, _MILLISECOND = datetime(1970, 1, 1), timedelta(milliseconds=1)
 
 
 class _Page(NamedTuple):
-    number: int
-    title: str
-    is_check: bool
+    start: Row
+    """Its number, its title and whether it is a check."""
     targets: list[tuple[int, str, str, int]]
-    """The system, relation, item and weight of each."""
+    """The side (A or B), relation, item and weight of each."""
+    letters: list[str]
+    ends: list[Row]
+    """The values of `RANKING_COLUMNS`. This and `letters` are by side."""
+
+
+class _Describer:
+    """Turns a row of the pages' query into what the table says of that page."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self.relations, self.names = relation_names(comparison), comparison.system_names
+        self.shares = pair_shares(comparison)
+
+    def page(self, row: tuple[Any, ...]) -> _Page:
+        number, title, is_check, stored, a, b, *design = row
+        found = [
+            (each.system, self.relations[each.row.relation], each.item.text if each.item else "", each.points)
+            for each in targets(msgspec.json.decode(stored, type=PageContent))
+        ]
+        ends: list[Row] = [(), ()]
+        if len(self.names) > 2 and is_check:
+            ends = [("", "", "", None, "", design[-1], None)] * 2
+        elif len(self.names) > 2:
+            pair = self.names[a], self.names[b]
+            ends = [(name, *pair, *design, self.shares[a, b]) for name in pair]
+        return _Page((number, title, bool(is_check)), found, [letter(a), letter(b)], ends)
 
 
 def clicks(comparison: Comparison) -> Table:
-    return Table("clicks", COLUMNS, chain.from_iterable(_cells(comparison)))
+    columns = COLUMNS + RANKING_COLUMNS if len(comparison.system_names) > 2 else COLUMNS
+    return Table("clicks", columns, chain.from_iterable(_cells(comparison)))
 
 
 def _cells(comparison: Comparison) -> Iterator[list[Row]]:
-    relations = relation_names(comparison)
+    describer = _Describer(comparison)
     with snapshot(), ExitStack() as cursors:
         pages, assignments, all_clicks = (
             chain.from_iterable(cursors.enter_context(closing(blocks(query, size))))
@@ -53,22 +82,48 @@ def _cells(comparison: Comparison) -> Iterator[list[Row]]:
         by_assignment = groupby(all_clicks, itemgetter(0))
         owner, owned = next(by_assignment, (None, iter(())))
         for number, on_page in groupby(assignments, itemgetter(0)):
-            page = _page(next(row for row in pages if row[0] == number), relations)
+            page = describer.page(next(row for row in pages if row[0] == number))
             for _, pk, evaluator, reason, a_left, finished_at in on_page:
-                start = (f"E{evaluator}", bool(reason), page.number, page.title, page.is_check)
+                start = (f"E{evaluator}", bool(reason), *page.start)
                 if owner == pk:
                     yield _click_rows(start, page, a_left, _presses(owned), comparison.click_cap)
                     owner, owned = next(by_assignment, (None, iter(())))
                 if finished_at is not None:
                     side, time = _SIDES[a_left][0], _time(finished_at)
-                    yield [(*start, "finished", "A", side, "", "", None, None, 0, time)]
+                    yield [
+                        (
+                            *start,
+                            "finished",
+                            page.letters[0],
+                            side,
+                            "",
+                            "",
+                            None,
+                            None,
+                            0,
+                            time,
+                            *page.ends[0],
+                        )
+                    ]
 
 
 def _queries(comparison: Comparison) -> list[QuerySet[Any, Any]]:
     touched = Assignment.IS_CELL | Q(saved_at__isnull=False)
     return [
-        comparison.pages.order_by("number").values_list("number", "title", "is_check", "stored_content"),
-        Assignment.objects.filter(touched, page__comparison=comparison)
+        comparison.pages.filter(round__lte=comparison.round)
+        .order_by("number")
+        .values_list(
+            "number",
+            "title",
+            "is_check",
+            "stored_content",
+            "system_a",
+            "system_b",
+            "subject",
+            "stratum",
+            "round",
+        ),
+        Assignment.objects.filter(touched, page__comparison=comparison, page__round__lte=comparison.round)
         .order_by("page__number", "pk")
         .values_list(
             "page__number", "pk", "evaluator__number", "evaluator__exclusion", "a_left", "finished_at"
@@ -78,15 +133,6 @@ def _queries(comparison: Comparison) -> list[QuerySet[Any, Any]]:
         .order_by("assignment__page__number", RawSQL("comparisons_assignment.id", ()))
         .values_list("assignment_id", "pk", "uid", "undo", "target", "value", "clicked_at", "follows"),
     ]
-
-
-def _page(row: tuple[Any, ...], relations: list[str]) -> _Page:
-    number, title, is_check, stored = row
-    found = [
-        (each.system, relations[each.row.relation], each.item.text if each.item else "", each.points)
-        for each in targets(msgspec.json.decode(stored, type=PageContent))
-    ]
-    return _Page(number, title, bool(is_check), found)
 
 
 def _presses(rows: Iterator[tuple[Any, ...]]) -> list[Press]:
@@ -109,9 +155,8 @@ def _click_rows(start: Row, page: _Page, a_left: bool, presses: list[Press], cap
             before = nets.get(target, 0)
             nets[target] = after = before + value
             points = weight * value if -cap <= before <= cap and -cap <= after <= cap else 0
-        rows.append(
-            (*start, event, "AB"[system], sides[system], relation, item, value, weight, points, _time(at))
-        )
+        what = (event, page.letters[system], sides[system], relation, item, value, weight, points, _time(at))
+        rows.append(start + what + page.ends[system])
     return rows
 
 

@@ -3,6 +3,7 @@
 import random
 from typing import Any
 
+from comparisons.method.context.words import Line
 from comparisons.method.pages.blinding import Slots, blind
 from comparisons.method.pages.content import A, B, Item, PageContent, Row
 from comparisons.models import Assignment, Click, Comparison, Evaluator
@@ -19,23 +20,36 @@ def resume_at(evaluator: Evaluator) -> int:
     return next(position for position in range(len(finished) + 1) if position not in finished)
 
 
+def _has_reached(evaluator: Evaluator, position: int) -> bool:
+    """Whether every page before this position has been dealt."""
+    return evaluator.assignments.filter(position__lt=position).count() == position
+
+
 def deal_from(evaluator: Evaluator, first: int) -> None:
-    """Deal a batch from this position on, if the evaluator has got that far."""
-    if first == 0 or evaluator.assignments.filter(position=first - 1).exists():
+    """Deal the batch that holds this position, if the evaluator has got that far."""
+    if _has_reached(evaluator, first):
         dealing.deal(evaluator, first + 1)
 
 
 def pages(evaluator: Evaluator, first: int, count: int) -> list[dict[str, Any]]:
-    """Those of these pages that have been dealt, each with the events that are stored for it."""
+    """These pages, each with the events that are stored for it, as far as they have been dealt without a gap.
+
+    Attention checks have their positions from the start, so one beyond a gap would give itself away.
+    """
+    if not _has_reached(evaluator, first):
+        return []
     dealt = evaluator.assignments.filter(position__gte=first, position__lt=first + count).order_by("position")
-    found = {each.pk: each for each in dealt.select_related("page")}
+    in_order = enumerate(dealt.select_related("page"), first)
+    found = {each.pk: each for position, each in in_order if each.position == position}
     events = {pk: _notes(each) for pk, each in found.items()}
     slots = {pk: Slots(bytes(each.page.targets), each.a_left) for pk, each in found.items()}
     for click in Click.objects.filter(assignment__in=found):
         pk = click.assignment_id
         slot = slots[pk].slot(click.target)
         vote = {"id": click.uid, "undo": click.undo, "follows": click.follows, "at": click.clicked_at}
-        events[pk].append({"type": "click", "slot": slot, "value": click.value, **vote})
+        events[pk].append(
+            {"type": "click", "page": found[pk].position, "slot": slot, "value": click.value, **vote}
+        )
     shown = _blinded(evaluator.comparison, [(each.page.content, each.a_left) for each in found.values()])
     return [
         {"position": each.position, "fingerprint": each.fingerprint, "events": events[each.pk], **page}
@@ -53,7 +67,7 @@ def _blinded(comparison: Comparison, sided: list[tuple[PageContent, bool]]) -> l
     return shown
 
 
-def lines(evaluator: Evaluator, position: int, item: str) -> list[context.Line]:
+def lines(evaluator: Evaluator, position: int, item: str) -> list[Line]:
     """The corpus's lines for an item on one of the evaluator's own pages. So a link cannot search the corpus."""
     dealt = evaluator.assignments.filter(position=position).select_related("page").first()
     if dealt is None or evaluator.comparison.state != Comparison.State.OPEN:
@@ -64,8 +78,8 @@ def lines(evaluator: Evaluator, position: int, item: str) -> list[context.Line]:
 
 
 def _notes(dealt: Assignment) -> list[dict[str, Any]]:
-    visit = {"type": "visit", "ms": dealt.active_ms}
-    comment = {"type": "comment", "text": dealt.comment, "at": dealt.comment_at}
+    visit = {"type": "visit", "page": dealt.position, "ms": dealt.active_ms}
+    comment = {"type": "comment", "page": dealt.position, "text": dealt.comment, "at": dealt.comment_at}
     return [note for note, present in [(visit, dealt.active_ms), (comment, dealt.comment_at)] if present]
 
 

@@ -92,8 +92,6 @@ def join(
     consent: str | None = None,
 ) -> Evaluator:
     """Press Start on the open link. The same visit, or the same id from a platform, is the same evaluator."""
-    if isinstance(participant, str):
-        participant = Participant(participant)
     comparison = dealing.locked(comparison.pk)
     token = salted_hmac("visit", visit, comparison.secret, algorithm="sha256").hexdigest()[:32]
     same = Q(token=token)
@@ -165,7 +163,7 @@ def erase(evaluator: Evaluator) -> None:
     empty_journal()
 
 
-def lock_out_voters(comparison_id: int, *_: object) -> None:
+def lock_out_voters(comparison_id: int) -> None:
     """Wait for the starts and saves that are under way, and make later ones wait for this transaction."""
     Comparison.objects.select_for_update().filter(pk=comparison_id).exists()
     list(Evaluator.objects.select_for_update().filter(comparison=comparison_id).values_list("pk"))

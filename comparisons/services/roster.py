@@ -37,6 +37,10 @@ class Standing:
         return self.evaluator.check_count
 
     @property
+    def checks_left(self) -> int:
+        return self.checks_given - len(self.checks)
+
+    @property
     def earned_code(self) -> bool:
         """Whether they finished all that they were given at Start, whatever was added later."""
         return 0 < self.evaluator.first_total == self.first_finished

@@ -153,7 +153,7 @@ def pages(request: HttpRequest, token: str, first: int) -> HttpResponse:
         ballot.deal_from(evaluator, first)
     found = ballot.pages(evaluator, first, 1 if request.GET.get("count") == "1" else dealing.BATCH)
     answer = {"pages": found, "total": evaluator.total}
-    if not found or found[0]["position"] != first:
+    if not found:
         answer["resume"] = ballot.resume_at(evaluator)
     return JsonResponse(answer)
 

@@ -11,16 +11,16 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString
+from rcssmin import cssmin
+from rjsmin import jsmin
 
 from comparisons.texts import texts
 
-_UNSENT = re.compile(r"^\s*(//.*\n|/\*.*\*/\n)|^\s+|(?<=;) // .*", re.MULTILINE)
+_RESEARCHERS_SECTION = re.compile(r"^/\* Researchers only.*?(?=^/\*|\Z)", re.MULTILINE | re.DOTALL)
 
 
-def _joined(*names: str) -> SafeString:
-    """The static files as one text, without their comments and indentation."""
-    whole = "".join((settings.ASSETS_DIR / "static" / name).read_text("utf-8") for name in names)
-    return SafeString(_UNSENT.sub("", whole))
+def _joined(*names: str) -> str:
+    return "".join((settings.ASSETS_DIR / "static" / name).read_text("utf-8") for name in names)
 
 
 def _allowing(text: str) -> list[str]:
@@ -28,8 +28,8 @@ def _allowing(text: str) -> list[str]:
 
 
 _SCRIPTS = ("records", "outbox", "drawing", "evidence", "syncing", "keys", "voting")
-STYLE = _joined("evalsite.css", "ballot.css")
-SCRIPT = _joined(*(f"ballot/{name}.js" for name in _SCRIPTS))
+STYLE = SafeString(cssmin(_RESEARCHERS_SECTION.sub("", _joined("evalsite.css", "ballot.css"))))
+SCRIPT = SafeString(jsmin(_joined(*(f"ballot/{name}.js" for name in _SCRIPTS))))
 _SCRIPT_KEYS = {*re.findall(r"\bt\.(\w+)", SCRIPT), "paused", "closed", "gone", "restored", "full", "busy"}
 
 View = TypeVar("View")

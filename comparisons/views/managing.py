@@ -7,6 +7,7 @@ from typing import cast
 from django.contrib import messages
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -47,6 +48,9 @@ def evaluator_list(request: HttpRequest, pk: int) -> HttpResponse:
         "tab": "evaluators",
         "form": form,
         "page": page,
+        "everyone_finished": comparison.state != Comparison.State.CLOSED
+        and roster.everyone_finished(comparison),
+        "reopening_warning": closing.reopening_warning(comparison),
         "standings": roster.standings(page),
         "all_links": "\n".join(f"{label}\t{url}".strip() for _, label, url in _links(request, comparison)),
     }
@@ -96,15 +100,11 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
         deleting.delete(comparison)
         messages.success(request, f"“{comparison.name}” has been deleted.")
         return redirect("dashboard")
-    systems = dict(zip(("system_a", "system_b"), comparison.systems.all(), strict=True))
-    names = {field: system.name for field, system in systems.items()}
-    form = SettingsForm(
-        request.POST if request.method == "POST" else None, instance=comparison, initial=names
-    )
+    form = SettingsForm(request.POST if request.method == "POST" else None, comparison)
     if form.is_valid():
-        with errors_on(form):
+        with errors_on(form), transaction.atomic():
             running.configure(comparison, **{name: form.cleaned_data[name] for name in Comparison.SETTINGS})
-            for field, system in systems.items():
+            for field, system in form.systems.items():
                 outputs.rename(system, form.cleaned_data[field])
             messages.success(request, "The settings are saved.")
             return redirect("comparisons:settings", pk)

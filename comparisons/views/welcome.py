@@ -9,7 +9,6 @@ from django.utils.html import urlize
 from django.utils.safestring import SafeString
 
 from comparisons.models import Comparison
-from comparisons.services import context
 from comparisons.texts import texts
 from comparisons.views.inlined import evaluator_page
 
@@ -48,11 +47,11 @@ class StartForm(forms.Form):
 
 def task(comparison: Comparison, *, through_open_link: bool) -> dict[str, Any]:
     """What evaluators are asked to do, for the welcome page and for every page after it."""
-    said = texts(comparison.language)
+    said, context = texts(comparison.language), getattr(comparison, "context", None)
     how = {
         "how_click": True,
         "how_whole": comparison.kind == "sketch",
-        "how_in_use": context.link_template(comparison),
+        "how_in_use": context and (context.corpus_id or context.link_template),
         "how_skip": True,
         "how_blind": True,
         "how_saved_open" if through_open_link else "how_saved": True,

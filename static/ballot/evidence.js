@@ -41,4 +41,5 @@ function withEvidence({ position: page, headword }, item, example, lined) {
   return make("button", { onclick, "aria-haspopup": "dialog", ...named }, item);
 }
 
-$("evidence").onclick = ({ target }) => target === $("evidence") && target.close();
+// A tap beside the box closes it.
+$("evidence").addEventListener("click", ({ target }) => target === $("evidence") && target.close());

@@ -2,6 +2,7 @@
 
 const IDLE_MS = 60000;
 const DOUBLE_TAP_MS = 500;
+const NOTE_MS = 3000;
 const PAUSE_CHECK_MS = 10000;
 const PLACE = `${location.pathname}place`;
 
@@ -156,7 +157,8 @@ function press(fields, name = "") {
 function click(slot, value) {
   if (net(standing(here()), slot) * value < state.cap) return press({ id: newId(), slot, value });
   $("capped")?.remove();
-  votes[slot].group.after(make("p", { id: "capped", class: "hint" }, t.capped));
+  votes[slot].group.append(make("span", { id: "capped", class: "hint" }, t.capped));
+  setTimeout(() => $("capped")?.remove(), NOTE_MS);
   $("spoken").textContent = t.capped;
 }
 

@@ -23,9 +23,6 @@ class Press(NamedTuple):
     """The id of the last press that its screen showed, "" for an empty page, or None if it does not say."""
 
 
-Click = Press
-
-
 class Tally(NamedTuple):
     """The sums of one evaluator's clicks on one page."""
 

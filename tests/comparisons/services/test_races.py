@@ -10,7 +10,7 @@ from django.db import connection
 from comparisons.method.pages.rules import Rules
 from comparisons.models import Click, Comparison, Evaluator
 from comparisons.reports import downloads
-from comparisons.services import ballot, deleting, drafts, evaluators, opening, saving
+from comparisons.services import ballot, closing, deleting, drafts, evaluators, opening, saving
 from comparisons.services.evaluators import TurnedAwayError
 from evalsite.core.errors import InputError
 from tests.comparisons.voting import draft, events, opened, started, vote
@@ -92,3 +92,21 @@ def test_a_comparison_that_is_deleted_during_the_export_of_all_tallies_keeps_its
     with meanwhile('FROM "comparisons_assignment"', lambda: deleting.delete(second)):
         table = downloads.all_tallies()
         assert [row[table.columns.index("score_a")] for row in table.rows] == [2, 2]
+
+
+@pytest.mark.parametrize("first", ["save", "closing"])
+def test_no_vote_is_stored_after_the_closing(first):
+    evaluator = started(comparison := opened())
+    save, at_closing = partial(saving.save, evaluator.token, events(evaluator, "apple", {"plum": 1})[1]), []
+
+    def close():
+        closing.set_state(comparison, Comparison.State.CLOSED)
+        at_closing.append(Click.objects.count())
+
+    if first == "save":
+        with meanwhile("UPDATE comparisons_assignment", close):
+            save()
+    else:
+        with meanwhile('SET "state"', save):
+            close()
+    assert at_closing == [Click.objects.count()] == [int(first == "save")]

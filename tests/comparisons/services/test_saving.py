@@ -94,3 +94,31 @@ def test_clicks_count_only_while_voting_is_open_and_the_link_stands():
     with pytest.raises(TurnedAwayError, match="gone"):
         vote(evaluator, "apple", {"plum": 1})
     assert Click.objects.count() == 1
+
+
+def test_a_click_made_on_another_page_is_refused():
+    evaluator = started(opened())
+    (click,) = events(evaluator, "apple", {"plum": 1})[1]
+    prints = dict(evaluator.assignments.values_list("page__title", "fingerprint"))
+    for other in prints["oak"], "":
+        with pytest.raises(InputError, match="another page"):
+            saving.save(evaluator.token, [replace(click, fingerprint=other)])
+    saving.save(evaluator.token, [replace(click, fingerprint=prints["apple"])])
+    assert Click.objects.count() == 1
+
+
+def test_one_link_stores_only_so_much_and_can_still_finish(monkeypatch):
+    monkeypatch.setattr(saving, "MAX_CLICKS_A_LINK", 5)
+    monkeypatch.setattr(saving, "MAX_CLICKS_A_PAGE", 3)
+    evaluator = started(comparison := opened())
+    first = vote(evaluator, "apple", {"plum": 3})
+    with pytest.raises(InputError, match="One page"):
+        vote(evaluator, "apple", {"plum": 1})
+    saving.save(evaluator.token, first)
+    vote(evaluator, "oak", {"ash": 2})
+    for more in {"clicks": {"soup": 1}}, {"comment": "More"}:
+        with pytest.raises(InputError, match="One link can store at most 5 clicks"):
+            vote(evaluator, "leek", **more)
+    vote(evaluator, "leek")
+    vote(started(comparison), "leek", {"soup": 1})
+    assert Click.objects.count() == 6

@@ -1,6 +1,11 @@
 """Doing in a browser what an evaluator does."""
 
+from django.db.models import Sum
 from playwright.sync_api import expect
+
+from comparisons.models import Assignment
+
+ONE_PAGE = {"apple": ["pear", "plum", "tree"]}, {"apple": ["pear", "quince", "laptop"]}
 
 expect.set_options(timeout=20_000)
 
@@ -15,6 +20,10 @@ def begin(tab, url):
     press(tab, "Start")
     expect(tab.get_by_role("button", name="Next")).to_be_visible()
     return tab
+
+
+def scores():
+    return tuple(Assignment.objects.aggregate(Sum("score_a"), Sum("score_b")).values())
 
 
 def until_saved(tab):

@@ -10,8 +10,9 @@ from comparisons.method.output import Kind
 from comparisons.method.pages.blinding import fingerprint
 from comparisons.method.pages.rules import Rules
 from comparisons.models import Assignment
-from comparisons.services import drafts, evaluators, opening, running
+from comparisons.services import adding, drafts, evaluators, opening, running
 from tests.comparisons.views.driving import press, until_saved
+from tests.comparisons.voting import distinct_lists, new_output, opened, started
 
 WORDS = [f"word{letter}" for letter in "abcdefghijklmn"]
 SYSTEMS = [
@@ -114,3 +115,29 @@ def test_an_evaluator_is_sent_the_same_bytes_whichever_system_is_a(client, resea
         )
     assert re.search(r"worda p.*worda t", sent[0][0])
     assert sent[0] == sent[1]
+
+
+def test_a_ranking_looks_like_any_comparison_and_a_later_round_like_the_first(client, db):
+    def sent(evaluator, first):
+        page = client.post(f"{evaluator.path}pages/{first}").text + client.get(evaluator.path).text
+        return re.sub(r'"(fingerprint|now)": "?\w+|\b[a-lw]\d\b', "", page)
+
+    *five, late = distinct_lists(6, 4)
+    of_two, of_five = started(opened(*five[:2])), started(ranking := opened(*five))
+    assert sent(of_two, 0) == sent(of_five, 0)
+    adding.prepare(ranking, new_output(late, "latecomer"), wait=True)
+    adding.open_round(ranking)
+    client.post(f"{of_five.path}pages/4")
+    assert sent(of_five, 0) == sent(started(opened(*distinct_lists(2, 8))), 0)
+
+
+def test_a_check_is_not_sent_before_the_pages_around_it(client, db):
+    (evaluator,) = evaluators.invite(opened(*distinct_lists(2, 60), checks=20), 1)
+    evaluators.start(evaluator)
+    sent = {
+        page["position"]
+        for n in range(80)
+        for page in client.get(f"{evaluator.path}pages/{n}").json()["pages"]
+    }
+    assert sent == set(range(len(sent)))
+    assert len(sent) < evaluator.assignments.count()

@@ -2,29 +2,18 @@ import gzip
 import re
 
 import pytest
-from django.db.models import Sum
 from playwright.sync_api import expect
 
 from comparisons.models import Assignment, Click, Comparison, Evaluator
 from comparisons.services import closing, evaluators, running
 from tests.accessibility import PHONE, assert_accessible
-from tests.comparisons.views.driving import begin, count_of, press, side_of, until_saved
-from tests.comparisons.voting import opened
-
-ONE_PAGE = {"apple": ["pear", "plum", "tree"]}, {"apple": ["pear", "quince", "laptop"]}
+from tests.comparisons.views.driving import ONE_PAGE, begin, count_of, press, scores, side_of, until_saved
+from tests.comparisons.voting import distinct_lists, opened
 
 
 @pytest.fixture
 def link(live_server):
     return lambda comparison: live_server.url + evaluators.invite(comparison, 1)[0].path
-
-
-def scores():
-    return tuple(Assignment.objects.aggregate(Sum("score_a"), Sum("score_b")).values())
-
-
-def long_comparison(pages):
-    return opened(*({f"w{n}": [f"{side}{n}"] for n in range(pages)} for side in "ab"))
 
 
 def test_clicks_undo_and_a_comment_are_there_after_a_reload_and_on_a_second_device(new_tab, link):
@@ -47,7 +36,7 @@ def test_clicks_undo_and_a_comment_are_there_after_a_reload_and_on_a_second_devi
 
 
 def test_voting_goes_on_offline_and_is_saved_on_return(new_tab, link):
-    tab = begin(new_tab(), link(long_comparison(3)))
+    tab = begin(new_tab(), link(opened(*distinct_lists(2, 3))))
     tab.context.set_offline(True)
     for _ in range(3):
         tab.get_by_role("button", name="Plus: a").click()
@@ -129,7 +118,7 @@ def test_clicks_that_come_after_the_close_are_reported_and_count_if_voting_reope
 
 
 def test_an_evaluator_comes_back_to_the_same_place_in_a_long_comparison(new_tab, link):
-    url = link(long_comparison(70))
+    url = link(opened(*distinct_lists(2, 70)))
     tab = begin(new_tab(), url)
     for _ in range(25):
         tab.get_by_role("button", name="Plus: a").click()
@@ -158,6 +147,7 @@ def test_a_whole_run_works_from_the_keyboard(new_tab, link):
 def test_the_cap_stops_further_clicks(new_tab, link):
     tab = begin(new_tab(), link(opened(*ONE_PAGE, click_cap=2)))
     press(tab, "Plus: plum", 4)
+    expect(tab.get_by_role("listitem").get_by_text("the most that counts")).to_be_visible()
     press(tab, "Minus: plum")
     expect(count_of(tab, "plum")).to_have_text("+1")
     until_saved(tab)
@@ -233,7 +223,7 @@ def test_the_prolific_round_trip_ends_in_a_redirect_only_once_everything_is_save
     assert (Click.objects.count(), scores()) == (1, (1, 0))
 
 
-def test_the_first_page_takes_40_kb_in_4_requests_from_one_host(new_tab, link, live_server):
+def test_the_first_page_is_one_small_request(new_tab, link):
     lists = [
         {f"word{n}": [f"{side}{n * 7919 + k * 104729:x}" for k in range(20)] for n in range(200)}
         for side in "ab"
@@ -242,6 +232,5 @@ def test_the_first_page_takes_40_kb_in_4_requests_from_one_host(new_tab, link, l
     tab, responses = new_tab(), []
     tab.on("response", responses.append)
     tab.goto(url, wait_until="networkidle")
-    assert len(responses) <= 4
-    assert all(response.url.startswith(live_server.url) for response in responses)
-    assert sum(len(gzip.compress(response.body())) for response in responses) < 40_000
+    (response,) = responses
+    assert len(gzip.compress(response.body())) < 14_000
