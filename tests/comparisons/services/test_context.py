@@ -8,7 +8,7 @@ from django.core.management import call_command
 from comparisons.method.context.words import Line
 from comparisons.method.pages.rules import Rules
 from comparisons.models import Comparison, Corpus
-from comparisons.services import context, context_search, deleting, drafts, opening
+from comparisons.services import adding, context, context_search, deleting, drafts, opening
 from evalsite.core.errors import InputError
 from evalsite.workspace import jobs, sharing, uploads
 from evalsite.workspace.models import Upload
@@ -77,6 +77,30 @@ def test_new_rules_bring_a_new_search_and_leave_one_file_of_lines(files_dir):
     drafts.set_rules(comparison, Rules())
     assert len(lines(comparison, "apple", "plum")) == 3
     assert len(holding_text(files_dir / "context")) == 1
+
+
+def test_an_added_system_gets_lines_by_the_same_rule_and_nobody_has_any_before_it():
+    comparison = with_corpus(voting.opened())
+    third = {
+        "apple": ["pear", "crème", "fig"],
+        "leek": ["onion", "kale", "pie"],
+        "oak": ["elm", "yew", "fir"],
+    }
+    adding.prepare(comparison, voting.new_output(third, "gamma"), wait=True)
+    adding.open_round(comparison)
+    assert lines(comparison, "apple", "plum") == []
+    jobs.drain()
+    assert (len(lines(comparison, "apple", "plum")), len(lines(comparison, "apple", "crème"))) == (3, 1)
+    assert shares(comparison)[2] == ("gamma", 1, 6)
+
+
+def test_giving_up_an_addition_does_not_lose_a_waiting_search(monkeypatch):
+    comparison = voting.opened()
+    monkeypatch.setattr(uploads, "QUICK_BYTES", 0)
+    adding.prepare(with_corpus(comparison), voting.new_output(voting.FRUIT_A, "gamma"))
+    adding.discard(comparison)
+    jobs.drain()
+    assert len(lines(comparison, "apple", "plum")) == 3
 
 
 def test_the_items_of_attention_checks_get_lines_too():
