@@ -58,12 +58,12 @@ class PageVotesSerializer(Strict):
 
 class JudgeViewSet(Resource):
     serializer_class = JudgeSerializer
-    lookup_field = "id"
+    lookup_field = "model_id"
     takes_files = ("create",)
     tags = ["models"]
 
     def get_object(self) -> Judge:
-        return get_object_or_404(self.managed(Comparison).judges, id=self.kwargs["id"])
+        return get_object_or_404(self.managed(Comparison).judges, id=self.kwargs["model_id"])
 
     def list(self, request: Request, pk: int) -> Response:
         """List the models that have voted. The comparison's result sets their votes beside the people's."""
@@ -80,7 +80,7 @@ class JudgeViewSet(Resource):
             )
         return self.respond(JudgeSerializer, judge, 201)
 
-    def destroy(self, request: Request, pk: int, id: int) -> Response:
+    def destroy(self, request: Request, pk: int, model_id: int) -> Response:
         """Delete a model's votes."""
         self.get_object().delete()
         return Response(status=204)
@@ -96,14 +96,14 @@ class JudgeViewSet(Resource):
 
     @extend_schema(responses=QuestionsSerializer)
     @action(detail=True, url_path="questions/<int:after>")
-    def questions(self, request: Request, pk: int, id: int, after: int) -> Response:
+    def questions(self, request: Request, pk: int, model_id: int, after: int) -> Response:
         """Get the next blind pages, past this page's number, that the model has not voted on."""
         found = pages.questions(self.get_object(), after)
         return self.respond(QuestionsSerializer, {"questions": found})
 
     @extend_schema(request=PageVotesSerializer)
     @action(["put"], detail=True, url_path="pages/<int:number>")
-    def page(self, request: Request, pk: int, id: int, number: int) -> Response:
+    def page(self, request: Request, pk: int, model_id: int, number: int) -> Response:
         """Store the model's votes on one page."""
         judges.store_page(judge := self.get_object(), number, **validated(PageVotesSerializer, request))
         return self.respond(JudgeSerializer, judge)
