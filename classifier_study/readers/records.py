@@ -14,6 +14,7 @@ from evalsite.core.reading.grid import Grid
 from evalsite.core.reading.json_values import Record, by_rows, cell, objects
 
 TOOLS = ("doccano", "Label Studio", "Prodigy")
+_HELD = 2_000
 _LABEL_LISTS = ("label", "labels", "cats")
 
 
@@ -39,7 +40,18 @@ def json_grid(file_set: FileSet, file: File, *, labels: bool) -> tuple[Grid, str
         format, rows = "doccano", _doccano(file, records, labels=labels)
     elif labels and isinstance(value, dict) and _has_labels_in_lists(value):
         raise _not_read(file)
+    if labels and not (file_set.options.columns or file_set.options.ignore):
+        rows = ((number, _without_long_texts(record)) for number, record in rows)
     return file_set.records_grid(file, rows, whole=labels), format
+
+
+def _without_long_texts(record: Any) -> Any:
+    """Cut the texts of a record that has an id. Every record of labels is held, since any may add a column."""
+    if not isinstance(record, dict):
+        return record
+    long = {key: it[:_HELD] for key, it in record.items() if type(it) is str and len(it) > _HELD}
+    has_id = long and NAMES.find([key for key in record if key not in long], "doc_id") is not None
+    return record | long if has_id else record
 
 
 def _has_labels_in_lists(record: dict[str, Any]) -> bool:

@@ -83,7 +83,7 @@ def test_a_crowd_with_classes_is_studied_with_vectors_and_its_list_comes_back(tm
         for n, (_, doc_id, name, label) in enumerate(judgments)
         if name != "senior" or doc_id[-1] != "0"
     ]
-    given = arguments(tmp_path, "--classes-as-topics", judgments=crowd)
+    given = arguments(tmp_path, "--workers", "1", "--classes-as-topics", judgments=crowd)
     with pytest.raises(InputError, match=r"151 assessors.*Pass --merge"):
         call_command(*given, "--plan")
     given += ["--merge", "crowd=worker*"]

@@ -16,7 +16,7 @@ def saved(tmp_path, monkeypatch):
     """The outcomes that get saved, in a folder that holds the samples. Drawing is tested elsewhere."""
     outcomes = []
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Outcome, "save", lambda outcome, folder: outcomes.append(outcome))
+    monkeypatch.setattr(Outcome, "save", lambda outcome, *where: outcomes.append(outcome))
     for file in files().values():
         Path(file.name).write_bytes(file.read())
     return outcomes

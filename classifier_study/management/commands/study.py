@@ -16,6 +16,7 @@ from classifier_study.management.options import (
     settings_from,
 )
 from classifier_study.method.design.plan_records import Plan
+from classifier_study.method.report.drawing import painter
 from classifier_study.method.results import Report
 from classifier_study.method.settings import Settings, UndecidedError, describe_settings
 from classifier_study.readers import read_judgments
@@ -72,7 +73,10 @@ class Command(EvalsiteCommand):
         settings, prices = settings_from(options), prices_from(options)
         if options["out"] and options["out"].is_file():
             raise InputError(f"{options['out']} is a file. Give --out a folder.")
-        with tempfile.TemporaryFile() as scratch:
+        with (
+            painter(options["workers"] if options["out"] else 1) as spare,
+            tempfile.TemporaryFile() as scratch,
+        ):
             texts = TextFile(scratch)
             collection, plan = _plan(self._read(texts, settings, options), settings)
             vectors = self._read_vectors(options["vectors"], collection, plan) if options["vectors"] else None
@@ -99,7 +103,7 @@ class Command(EvalsiteCommand):
             if prices:  # A topic that failed may have taken a stand-in with it.
                 kept = {name: prices.label_prices[name] for name in outcome.report.assessors}
                 outcome = outcome.with_prices(replace(prices, label_prices=kept))
-            outcome.save(options["out"])
+            outcome.save(options["out"], spare)
         self._print(outcome.report, plan)
         self.note(f"recheck.csv: {about_the_list(outcome.report, RecheckList(outcome.sources))}")
         self.note(f"The figures and tables are in {options['out']}")
