@@ -20,6 +20,8 @@ OUTPUT_ROLES = {
     "example": "Example",
 }
 REPEATABLE_ROLES = ("neighbours",)
+BY_PLACE = {1: ("item",), 2: ("headword", "item"), 3: ("headword", "relation", "item")}
+"""The usual order of columns of words. Under a header it is only ever suggested."""
 
 _ITEMS = {
     Kind.SKETCH: "collocate collocates collocation coll collo collocatelemma",
@@ -97,6 +99,8 @@ def named_roles(file_set: FileSet, grid: Grid, kind: Kind | None, given: Roles) 
     unknown = text_columns(grid, {*ignored, *roles.values(), *tags, *remarks})
     if "item" not in roles:
         if len(unknown) != 1:
+            suggested = [role for role in BY_PLACE.get(len(unknown), ()) if role not in roles]
+            roles |= zip(reversed(suggested), reversed(unknown), strict=False)
             raise file_set.unsure(grid, roles, "no header says which column holds the items.", needs="item")
         roles["item"] = unknown.pop()
     is_terms = (kind or stated_kind(grid, roles)) is Kind.TERMS and not repeats(grid, roles["item"])

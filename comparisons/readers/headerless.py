@@ -3,13 +3,11 @@
 from itertools import pairwise
 
 from comparisons.method.output import Kind
-from comparisons.readers.columns import repeats, text_columns
+from comparisons.readers.columns import BY_PLACE, repeats, text_columns
 from comparisons.readers.parts_of_speech import looks_like_tags
 from evalsite.core.numerals import decimal_mark, parse_numbers
 from evalsite.core.reading.file_set import FileSet
 from evalsite.core.reading.grid import Grid, Roles
-
-_LAYOUTS = {1: ("item",), 2: ("headword", "item"), 3: ("headword", "relation", "item")}
 
 
 def plain_roles(file_set: FileSet, grid: Grid, kind: Kind | None, given: Roles, *, known_tool: bool) -> Roles:
@@ -20,8 +18,8 @@ def plain_roles(file_set: FileSet, grid: Grid, kind: Kind | None, given: Roles, 
     if len(free) == 3 and len(words) < 2 and kind is not Kind.TERMS and repeats(grid, free[0]):
         words = free[:2] if words in ([], free[:1]) else words  # A thesaurus that starts with numerals.
     words = words or free[:1]  # Years and codes are items too.
-    roles = dict(zip(_LAYOUTS.get(len(words), ()), words, strict=False))
-    left = [column for column in free if column not in words and not _place_number(grid, roles, column)]
+    roles = dict(zip(BY_PLACE.get(len(words), ()), words, strict=False))
+    left = [column for column in sorted({*free} - {*words}) if not _place_number(grid, roles, column)]
     if "headword" in roles and "frequency" in roles and "score" not in roles:
         roles["score"] = roles.pop("frequency")
     roles = roles | given

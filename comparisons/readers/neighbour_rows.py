@@ -37,10 +37,11 @@ def _named(grid: Grid, ignored: set[int]) -> Columns | None:
     """Find the columns headed "neighbour 1", "score 1" and so on, or the one with a list of neighbours."""
     keys = {column: header_keys(cell)[0] for column, cell in enumerate(grid.header) if column not in ignored}
     places = {column: int(found[1]) for column, key in keys.items() if (found := _SERIES.fullmatch(key))}
+    items = set(NAMES.columns(grid.header, "item"))
     lists = [
         column
         for column, key in keys.items()
-        if _LISTS.fullmatch(key) or (NAMES.columns([key], "item") and _mostly(is_printed, grid, column))
+        if _LISTS.fullmatch(key) or (column in items and _mostly(is_printed, grid, column))
     ]
     columns = {"neighbours": sorted(places, key=places.__getitem__) if len(places) > 1 else lists[:1]}
     taken = {*ignored, *columns["neighbours"]}

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from comparisons.method.output import Kind
 from comparisons.readers.columns import NAMES
 from comparisons.readers.layout import Layout, mapped
-from comparisons.readers.leftovers import not_read
+from comparisons.readers.leftovers import leftover, not_read
 from evalsite.core.numerals import is_number
 from evalsite.core.reading.file_set import FileSet
 from evalsite.core.reading.grid import Grid, Row
@@ -69,7 +69,9 @@ def split_at_spaces(grid: Grid, kind: Kind | None, *, alone: bool) -> Grid:
         return grid.resplit(str.split)
     leading, trailing = _usual(body), _usual([words[::-1] for words in body])
     if not leading and not trailing:
-        lists_neighbours = kind is Kind.THESAURUS and alone and _are_headword_lines(body)
+        lists_neighbours = (
+            kind is Kind.THESAURUS and alone and _are_headword_lines(body) and not leftover(texts)
+        )
         return grid.resplit(str.split) if lists_neighbours else grid
     middles = [words[leading : len(words) - trailing] for words in body]
     if len({tuple(words[leading : len(words) - trailing]) for words in lines}) < 0.8 * len(lines):

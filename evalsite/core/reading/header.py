@@ -23,7 +23,7 @@ def header_keys(cell: str) -> tuple[str, str]:
     return _keys(cell[:80])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=65_536)
 def _keys(cell: str) -> tuple[str, str]:
     return _fold(cell), _fold(re.split(r"[(\[（]", cell)[0])
 
@@ -193,11 +193,11 @@ class _Top:
         """Tell whether a row holds only units or types: in brackets, usual ones, or words above numbers."""
         cells = {column: cell for column, cell in enumerate(self.rows[index]) if cell}
         others = [cell for column, cell in cells.items() if column not in self.numeric]
-        bracketed = [cell for cell in cells.values() if cell[0] in "([" and cell[-1] in ")]"]
+        bracketed = {cell for cell in cells.values() if cell[0] in "([" and cell[-1] in ")]"}
         if self._words_over_numbers(index):
             return all(cell in bracketed or _fold(cell) in _UNITS or cell in self.names for cell in others)
         # With no numbers to go by, the row must differ from the next, and "[UNK]" alone is an item.
-        is_marked = len(bracketed) == len(cells) and not any(
+        is_marked = bracketed == set(cells.values()) and not any(
             cell[:1] in ("(", "[") for cell in self.rows[index + 1]
         )
-        return is_marked and (len(cells) > 1 or _fold(bracketed[0]) in _UNITS)
+        return is_marked and (len(cells) > 1 or _fold(min(bracketed)) in _UNITS)

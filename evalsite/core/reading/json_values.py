@@ -10,7 +10,7 @@ from typing import Any
 from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.core.reading.decoding import forbidden_character
-from evalsite.core.reading.grid import Grid, Row
+from evalsite.core.reading.grid import HELD_CHARACTERS, Grid, Row
 from evalsite.core.reading.header import Names
 
 COLUMNS = 1_000
@@ -195,7 +195,7 @@ def records_grid(
     The keys come from the first `key_records`, or from all. `unread` is told of any later ones.
     """
     remaining = iter(records)
-    first = list(islice(remaining, key_records))
+    first = list(remaining) if key_records is None else _first_records(remaining, key_records)
     header = list(dict.fromkeys(key for _, value in first if isinstance(value, dict) for key in value))
     if len(header) > COLUMNS:
         raise InputError(
@@ -218,3 +218,14 @@ def records_grid(
                 yield number, list(map(cell, value if isinstance(value, list) else [value]))
 
     return Grid(name, rows(), header=header, unit=unit)
+
+
+def _first_records(records: Iterator[Record], most: int) -> list[Record]:
+    """Take `most` records, or fewer if they hold long texts."""
+    first, size = [], 0
+    for record in islice(records, most):
+        first.append(record)
+        size += len(repr(record))
+        if size > 4 * HELD_CHARACTERS:
+            break
+    return first

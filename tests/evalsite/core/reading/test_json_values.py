@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from evalsite.core.errors import InputError
 from evalsite.core.reading import json_values
-from evalsite.core.reading.json_values import joined, parse_json_pieces
+from evalsite.core.reading.json_values import joined, parse_json_pieces, records_grid
 
 words = st.text('a,:"[]{}\\\n é', max_size=5)
 values = st.recursive(words, lambda inner: st.lists(inner) | st.dictionaries(words, inner), max_leaves=30)
@@ -42,3 +42,10 @@ def test_only_values_that_are_held_at_once_are_limited(monkeypatch):
     assert sum(len(piece) for piece, _ in pieces(text)) == 100
     with pytest.raises(InputError, match="too large for one JSON value"):
         joined("a", pieces(text))
+
+
+def test_few_long_records_are_held_to_find_the_keys():
+    records = ((number, {"text": "a" * 10**6}) for number in range(1, 501))
+    grid = records_grid("a", records, "line", 2_000, print)
+    assert grid.header == ["text"]
+    assert next(records)[0] < 30
