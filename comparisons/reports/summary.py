@@ -29,7 +29,7 @@ def summarise(counted: CountedVotes) -> Result:
         **vars(outcome),
         verdict=verdict(outcome),
         sides=side_preference(votes, outcome.rule),
-        agreement=agreement(votes),
+        agreement=agreement(votes, counted.pages.items_by_round if outcome.is_ranking else None),
         strata=list(breakdowns.by_stratum(votes, scope.systems, outcome.rule)),
         first_closings=[_kept(scope, each.first_closing) for each in rounds if each.first_closing],
         rounds=[_kept(scope, each.ending) for each in rounds if each.ending],

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
+from comparisons.method.pages.rules import MAX_SYSTEMS
 from comparisons.method.statistics.outcome import highest_rated
 from comparisons.method.statistics.result import Needed, Outcome, PairResult, Result
 from evalsite.core.wording import counted, listed, number
 
-ALL = 12
+ALL = MAX_SYSTEMS
 """No list of systems is cut short."""
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from comparisons.method.output import Kind
-from comparisons.method.pages.relations import GAP
+from comparisons.method.pages.relations import readable_name
 from comparisons.method.statistics.arrays import Ints
 from comparisons.method.statistics.outcome import outcome
 from comparisons.method.statistics.ratings import pairs_of
@@ -52,6 +52,12 @@ class Pages:
         keys = np.ravel_multi_index(parts, [int(part.max(initial=0)) + 1 for part in parts])
         _, first, numbers = np.unique(keys, return_index=True, return_inverse=True)
         return first, numbers
+
+    @cached_property
+    def items_by_round(self) -> Ints:
+        """Number each target's item anew in each round, so that nobody has seen one number twice."""
+        first, numbers = self.items
+        return np.asarray(numbers + len(first) * (np.array(self.rounds)[self.targets.page] - 1))
 
 
 @dataclass(frozen=True)
@@ -124,7 +130,7 @@ def count_votes(scope: Scope) -> CountedVotes:
 def relation_names(comparison: Comparison) -> list[str]:
     """List the relations' names in the order that pages number them, with "…" for a grammar's slots."""
     preview = comparison.preview
-    return [GAP.sub("…", pair.name) for pair in preview.account.pairing] if preview else []
+    return [readable_name(relation.name) for relation in preview.account.pairing] if preview else []
 
 
 def _public_answers(scope: Scope, answers: list[dict[str, str]], voted: list[bool]) -> list[dict[str, str]]:

@@ -16,6 +16,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.cache import patch_cache_control
 from django.views.decorators.http import require_POST, require_safe
 
+from comparisons.method.pages.rules import MAX_SYSTEMS
 from comparisons.models import Comparison
 from comparisons.reports import downloads
 from comparisons.reports.overlay import overlay
@@ -105,6 +106,7 @@ def results(request: HttpRequest, pk: int | None = None, token: str | None = Non
             can_close = manages and comparison.state != Comparison.State.CLOSED
             context |= {
                 "manages": manages,
+                "can_add": manages and len(scope.positions) < MAX_SYSTEMS,
                 "invite_closing": can_close and roster.everyone_finished(comparison),
             }
     # The browser asks for the figures next. This way they show the same votes, and need not read them again.

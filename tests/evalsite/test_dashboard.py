@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from comparisons import demo
 from comparisons.models import Comparison
-from comparisons.services import evaluators
+from comparisons.services import closing, evaluators
 from evalsite.workspace import jobs, sharing
 from tests.comparisons.voting import draft, opened, started, vote
 
@@ -70,14 +70,15 @@ def test_long_lists_are_paged(signed_in, researcher):
     assert [len(names(signed_in.get(f"/?page={number}"))) for number in (1, 2)] == [20, 1]
 
 
-def test_the_demo_has_each_kind_open_and_one_with_votes_all_marked_as_made_up(researcher):
+def test_the_demo_has_each_kind_open_and_two_with_votes_all_marked_as_made_up(researcher):
     demo.create_demo(researcher)
     assert sorted(Comparison.objects.filter(state="open").values_list("kind", flat=True)) == [
         "sketch",
         "terms",
         "thesaurus",
     ]
-    assert Comparison.objects.get(state="closed").evaluators.filter(assignments__click_count__gt=0).exists()
+    voted = Comparison.objects.filter(state="closed", evaluators__assignments__click_count__gt=0).distinct()
+    assert sorted(each.systems.count() > 2 for each in voted) == [False, True]
     assert all(comparison.name.endswith("(made up)") for comparison in Comparison.objects.all())
 
 
@@ -87,3 +88,17 @@ def test_the_demo_has_each_kind_open_and_one_with_votes_all_marked_as_made_up(re
 def test_the_search_ignores_case_in_every_script(signed_in, researcher, name, search):
     wanted, _ = draft(owner=researcher, names=(name, "b")), draft(owner=researcher)
     assert names(signed_in.get("/", {"q": search})) == [wanted.name]
+
+
+def test_the_row_counts_the_evaluators_that_the_result_counts(signed_in, researcher):
+    comparison = opened(owner=researcher)
+    vote(started(comparison), "apple", {"plum": 1})
+    started(comparison)
+    assert "1 evaluator, 1 of 6 pages" in signed_in.get("/").text
+
+
+def test_a_closed_comparison_is_not_told_to_send_links(signed_in, researcher):
+    comparison = opened(owner=researcher)
+    assert "Send evaluators their links" in signed_in.get("/").text
+    closing.set_state(comparison, Comparison.State.CLOSED)
+    assert "Send evaluators" not in signed_in.get("/").text

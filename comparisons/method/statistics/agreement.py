@@ -7,9 +7,16 @@ from comparisons.method.statistics.result import Agreement
 from comparisons.method.statistics.votes import Votes
 
 
-def agreement(votes: Votes) -> Agreement:
-    """Measure agreement on which side of a page is better, and on whether a target earns a +, a - or neither."""
-    return Agreement(alpha(page_calls(votes)), alpha(button_calls(votes)))
+def agreement(votes: Votes, units: Ints | None = None) -> Agreement:
+    """Measure agreement on which side of a page is better, and on whether a target earns a +, a - or neither.
+
+    Targets with the same number in `units` are one thing. In a ranking people seldom share a page, but they do see
+    the same item against different systems.
+    """
+    buttons = button_calls(votes)
+    if units is not None:
+        buttons = np.array([sums(units, calls, 0) for calls in buttons])
+    return Agreement(alpha(page_calls(votes)), alpha(buttons))
 
 
 def page_calls(votes: Votes) -> Ints:

@@ -4,8 +4,8 @@ import random
 
 from comparisons.method.pages.content import targets
 from comparisons.models import Comparison
-from comparisons.services import closing
-from tests.comparisons.voting import distinct_lists, opened, started, vote
+from comparisons.services import adding, closing, dealing
+from tests.comparisons.voting import NAMES, distinct_lists, new_output, opened, started, vote
 
 
 def ranking(systems=3, headwords=6, **options):
@@ -18,6 +18,8 @@ def ranking(systems=3, headwords=6, **options):
 def judge(evaluator, quality, chance):
     """Vote on every unfinished page, by each system's `quality` and some noise. Returns the ledger's rows."""
     rows = []
+    evaluator.refresh_from_db()
+    dealing.deal(evaluator)
     for dealt in evaluator.assignments.filter(finished_at=None, page__is_check=False).order_by("position"):
         page = dealt.page
         first = {each.system: each for each in reversed(list(targets(page.content)))}
@@ -47,6 +49,16 @@ def judged_by_name(comparison, people, margin):
         for page in [each.page for each in person.assignments.select_related("page")]:
             net = margin(names[page.system_a], names[page.system_b], person.number, page.subject)
             vote(person, page.number, {page.content.rows[0].sides[0][0].text: net})
+
+
+def add(comparison, headwords=6, against=None):
+    """Add the next of `distinct_lists`, in a new round."""
+    position = comparison.systems.count()
+    lists = distinct_lists(position + 1, headwords)[-1]
+    adding.prepare(comparison, new_output(lists, NAMES[position]), against, wait=True)
+    comparison.refresh_from_db()
+    adding.open_round(comparison)
+    comparison.refresh_from_db()
 
 
 def close(comparison):

@@ -134,3 +134,26 @@ def test_no_download_holds_a_link_or_the_secret():
         for format in downloads.DOWNLOADS[name]:
             data = unpacked(content(comparison, name, format))
             assert not [secret for secret in secrets if secret.encode() in data], name
+
+
+def test_the_methods_paragraph_counts_those_who_reached_a_check_and_a_comment_there_credits_no_system():
+    comparison = opened(checks=1)
+    thorough, quitter = started(comparison), started(comparison)
+    for person in thorough, quitter:
+        vote(person, "apple", {"plum": 1})
+    vote(thorough, 4, comment="One side is nonsense")
+    assert (
+        "1 attention check, which did not enter the score; 1 of 2 evaluators answered it."
+        in content(comparison, "methods").decode()
+    )
+    sound_left = thorough.assignments.get(page__is_check=True).a_left
+    (row,) = csv_rows(content(comparison, "comments"))
+    assert row["on_the_left"] == ("the sound words" if sound_left else "the planted words")
+
+
+def test_a_relation_is_not_named_in_raw_grammar():
+    comparison = opened(*({"buy": {"X %(3.lemma)": [item]}} for item in ("from", "with")))
+    vote(started(comparison), "buy", {"from": 1})
+    for name in "relations", "items", "clicks", "result", "figure-relations":
+        text = content(comparison, name).decode()
+        assert ("X …" in text, "%(3" in text) == (True, False), name

@@ -7,6 +7,7 @@ from comparisons.services import evaluators, running
 from evalsite.workspace import sharing
 from tests.accessibility import assert_accessible
 from tests.comparisons.reports.crowds import SKETCH_A, SKETCH_B, crowd
+from tests.comparisons.reports.rankings import add, judged, ranking
 from tests.comparisons.voting import opened, started, vote
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -80,4 +81,31 @@ def test_the_report_is_one_file_that_asks_for_nothing(researcher_tab, new_tab, v
     assert tab.evaluate(ALL_DRAWN)
     assert tab.locator(".verdict").inner_text() == researcher_tab.locator(".verdict").inner_text()
     expect(tab.get_by_role("link")).to_have_count(0)
+    assert_accessible(tab)
+
+
+def test_a_researcher_closes_a_ranking_opens_a_pair_and_reads_the_earlier_round(researcher_tab, researcher):
+    tab, comparison = researcher_tab, ranking(owner=researcher)
+    judged(comparison, 5, [0, 6, 3])
+    tab.set_viewport_size({"width": 375, "height": 800})
+    tab.goto(comparison.get_absolute_url())
+    tab.get_by_role("button", name="Close voting").dblclick()
+    expect(tab.locator(".verdict")).to_have_text(
+        best := "beta is best: it beats the other 2 by more than chance."
+    )
+    assert tab.evaluate("document.documentElement.scrollWidth") == 375
+    assert_accessible(tab)
+    tab.get_by_role("link", name="gamma against alpha").click()
+    expect(tab.locator(".verdict")).to_contain_text("above alpha, and that is more than chance.")
+    assert_accessible(tab)
+    tab.get_by_role("link", name="items", exact=True).click()
+    tab.get_by_role("searchbox").fill("w1")
+    tab.get_by_role("button", name="Search", exact=True).click()
+    expect(tab.locator("tbody tr")).to_have_count(2)
+    add(comparison)
+    tab.goto(comparison.get_absolute_url())
+    expect(tab.get_by_text("There are no votes on delta.")).to_be_visible()
+    tab.get_by_role("link", name="Round 1").click()
+    expect(tab.locator(".verdict")).to_have_text(best)
+    tab.wait_for_function("() => document.images[0].naturalWidth > 0")
     assert_accessible(tab)
