@@ -10,6 +10,7 @@ import random
 import time
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -88,6 +89,16 @@ def api_client(site: Stack) -> Visitor:
     return client
 
 
+def _four_small_topics(site: Stack, seed: int) -> Iterator[Figure]:
+    folder = write_paper_sized(site.folder / "small", 4, seed)
+    files = ["--documents", folder / "documents.jsonl", "--judgments", folder / "judgments.csv"]
+    study = partial(timed_command, site, "study", *files, "--authority=authority", "--out=small-out")
+    yield Figure(
+        "`evalsite study` on four small topics, every file written", study().seconds, "s", at_most=2.5
+    )
+    yield Figure("… with logistic regression as a variant", study("--classifier=logistic").seconds, "s")
+
+
 def measure(site: Stack, label: str, seed: int) -> Iterator[Figure]:
     site.serve()
     api, fibrosis = api_client(site), STUDIES / "cystic-fibrosis"
@@ -95,7 +106,7 @@ def measure(site: Stack, label: str, seed: int) -> Iterator[Figure]:
         api, write_paper_sized(site.folder / "paper", 39, seed), {"authority": "authority"}
     )
     yield Figure(
-        f"Study of the paper's size, {topics} topics, upload to report ({label})", seconds, "s", at_most=10
+        f"Study of the paper's size, {topics} topics, upload to report ({label})", seconds, "s", at_most=5
     )
     seconds, topics = submit(api, fibrosis, {"authority": "REW", "unjudged": "irrelevant"})
     yield Figure(
@@ -107,6 +118,7 @@ def measure(site: Stack, label: str, seed: int) -> Iterator[Figure]:
             site, "study", *files, "--authority=REW", "--unjudged-irrelevant", "--out=out"
         )
         yield Figure("… by `evalsite study`, every file written", command.seconds, "s", at_most=30)
+        yield from _four_small_topics(site, seed)
         large = write_paper_sized(site.folder / "large", 1, seed, size=14_000)
         server = family(site.processes[0])
         worker = timed(lambda: submit(api, large, {"authority": "authority"}), lambda: server)

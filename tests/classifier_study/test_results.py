@@ -1,7 +1,9 @@
 """A finished study's pages, downloads and endpoints."""
 
 import csv
+import html
 import io
+import json
 from dataclasses import replace
 
 import pytest
@@ -170,6 +172,28 @@ def test_a_study_that_began_before_there_was_rechecking_finishes_without_it(
     assert "began before there was rechecking" in signed_in.get(url("detail", study.pk)).text
     assert signed_in.post(url("cost", study.pk), FORM, follow=True).context["costs"][0].rechecks == []
     assert signed_in.get(url("archive", study.pk)).getvalue()
+
+
+def test_a_report_with_none_of_the_newer_fields_opens_and_its_public_figure_names_no_topic(
+    signed_in, researcher
+):
+    study = finished(researcher)
+    newer = {"recheck", "rechecked", "variant", "advice", "least_p"}
+
+    def older(record):
+        return json.loads(
+            json.dumps(record), object_hook=lambda it: {key: it[key] for key in it.keys() - newer}
+        )
+
+    study.stored_report = older(study.stored_report | {"experiments": study.stored_report["experiments"][:6]})
+    study.save()
+    study.figures.filter(key__in=["recheck", outcomes.NAMELESS]).delete()
+    outcomes.doubts_file(study).unlink()
+    sharing.publish(study, public=True)
+    assert study.answer in html.unescape(signed_in.get(url("detail", study.pk)).text)
+    assert "Run it again" in signed_in.get(url("recheck", study.pk)).text
+    figure = Client().get(url("public-figure", study.public_token, "random-errors", "svg")).getvalue()
+    assert (b"Max F1" in figure, b"audit" in figure) == (True, False)
 
 
 def test_the_passages_for_a_paper_download_as_utf_8(signed_in, api, researcher):

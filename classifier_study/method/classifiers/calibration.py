@@ -12,7 +12,7 @@ _TOLERANCE = 1e-5
 
 
 def fit_platt(margins: NDArray[np.float32], labels: NDArray[np.int8]) -> tuple[Floats, Floats]:
-    """For each row, the slope and offset for which `sigmoid(slope * margin + offset)` fits the labels best.
+    """Find each row's slope and offset, so that `sigmoid(slope * margin + offset)` fits the labels best.
 
     Platt's smoothed targets, fitted by Newton's method with step halving (Lin, Lin and Weng, 2007).
     A label of 0 takes no part.
@@ -46,7 +46,7 @@ def fit_platt(margins: NDArray[np.float32], labels: NDArray[np.int8]) -> tuple[F
 
 
 def _newton_step(x: Floats, p: Floats, wanted: Floats) -> Floats:
-    """Zero for the rows that have converged."""
+    """Give each row's step, which is zero for those that have converged."""
     gradient = np.stack([np.einsum("ij,ij->i", p, x), p.sum(axis=1)], axis=1) - wanted
     weight = p * (1 - p)
     weighted = weight * x
@@ -60,7 +60,7 @@ def _newton_step(x: Floats, p: Floats, wanted: Floats) -> Floats:
 def calibrate(
     inner_margins: NDArray[np.float32], labels: NDArray[np.int8], margins: NDArray[np.float32]
 ) -> Floats:
-    """Each row of `margins` as probabilities. Without a positive slope: the training prevalence."""
+    """Turn each row of `margins` into probabilities, or into the training prevalence without a positive slope."""
     slope, offset = fit_platt(inner_margins, labels)
     prevalence = (labels > 0).sum(axis=1) / np.maximum(np.count_nonzero(labels, axis=1), 1)
     # Equal margins fit every slope alike, so the sign that comes out means nothing.

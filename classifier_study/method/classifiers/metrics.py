@@ -35,13 +35,13 @@ def cutoffs(margins: NDArray[np.float32], truth: NDArray[np.bool_], weights: Flo
 
 
 def max_f1(cuts: Cutoffs) -> Floats:
-    """The best `2 * found / (read + relevant)` over all cut-offs."""
+    """Find the best `2 * found / (read + relevant)` over all cut-offs."""
     best: Floats = (2 * cuts.found / (cuts.read + cuts.found[:, -1:]) * cuts.allowed).max(axis=1)
     return best
 
 
 def auc(cuts: Cutoffs) -> Floats:
-    """The chance that a relevant document outranks an irrelevant one, a tie counting as half."""
+    """Give the chance that a relevant document outranks an irrelevant one, a tie counting as half."""
     found = np.maximum.accumulate(cuts.found * cuts.allowed, axis=1)
     wrong = np.maximum.accumulate((cuts.read - cuts.found) * cuts.allowed, axis=1)
     heights = found - np.diff(found, axis=1, prepend=0) / 2
@@ -51,7 +51,7 @@ def auc(cuts: Cutoffs) -> Floats:
 
 
 def depth(cuts: Cutoffs, recall: float) -> Floats:
-    """The share of the ranking that must be read to reach the recall."""
+    """Give the share of the ranking that must be read to reach the recall."""
     # 0.55 * 100 is a hair over 55 in floating point.
     enough = cuts.allowed & (cuts.found >= recall * cuts.found[:, -1:] - 1e-9)
     read: Floats = np.where(enough, cuts.read, np.inf).min(axis=1)
@@ -73,7 +73,7 @@ def measure(
     recall: float,
     weights: Floats | None = None,
 ) -> Floats:
-    """Rankings (or samples) by metrics, in the order of `results.METRICS`."""
+    """Score rankings (or samples) by metrics, in the order of `results.METRICS`."""
     cuts = cutoffs(margins, truth, weights)
     with np.errstate(invalid="ignore"):
         return np.stack([max_f1(cuts), f1(decisions, truth, weights), auc(cuts), depth(cuts, recall)], axis=1)

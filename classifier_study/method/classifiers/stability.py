@@ -11,7 +11,7 @@ _CELLS_A_BLOCK = 4_000_000
 
 
 def mean_kendall_tau(rankings: NDArray[np.float32]) -> float | None:
-    """Kendall's tau-b, averaged over the pairs of rows for which it is defined.
+    """Average Kendall's tau-b over the pairs of rows for which it is defined.
 
     Tau-b is the cosine of two rankings' signs over all pairs of documents, so one product gives them all.
     """

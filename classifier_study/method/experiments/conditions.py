@@ -10,7 +10,7 @@ COMBINATIONS = ("union", "intersection", "agreed")
 
 
 def training_labels(panel: Panel) -> NDArray[np.int8]:
-    """A row for each assessor, then one for each of `COMBINATIONS` if there are stand-ins to combine."""
+    """Give a row for each assessor, then one for each of `COMBINATIONS` if there are stand-ins to combine."""
     labels = as_labels(panel.relevant)
     if len(panel.assessors) == 2:
         return labels
@@ -19,7 +19,7 @@ def training_labels(panel: Panel) -> NDArray[np.int8]:
 
 
 def condition_rows(panel: Panel) -> dict[str, list[int]]:
-    """For each condition that the panel supports, the rows of `training_labels` that it averages."""
+    """List, for each condition that the panel supports, the rows of `training_labels` that it averages."""
     stand_ins = list(range(1, len(panel.assessors)))
     rows = {"self": [0], "cross": stand_ins}
     if len(stand_ins) > 1:

@@ -12,14 +12,14 @@ SHARES = (1 / 32, 1 / 16, 1 / 8, 1 / 4, 1 / 2)
 
 
 def _samples(topics: int, documents: int) -> int:
-    """How many to draw at each size. Many topics, or large ones, give a smooth mean curve by themselves."""
+    """Choose how many samples to draw at each size. Many topics, or large ones, are smooth by themselves."""
     return max(1, min(8, 24 // topics, 10_000 // documents))
 
 
 def learning_curves(
     validation: CrossValidation, panel: Panel, full: Floats, topics: int, random: np.random.Generator
 ) -> list[Curve]:
-    """A curve for each stand-in, ending in the assessors' `full` scores. All train on the same samples."""
+    """Make a curve for each stand-in, ending in the assessors' `full` scores. All train on the same samples."""
     assessors, size = panel.relevant.shape
     sizes = np.ceil(np.array(SHARES) * size)
     places = np.array([random.permutation(size) for _ in range(_samples(topics, size))])
@@ -37,7 +37,7 @@ def mean_curve(curves: list[Curve]) -> Curve:
 
 
 def matches(curve: Curve) -> list[Match]:
-    """Where the stand-ins' curve first reaches each point of the authority's, interpolating in log labels."""
+    """Find where the stand-ins' curve first reaches each point of the authority's, interpolating in log labels."""
     found = []
     for labels, target in zip(curve.labels, curve.authority, strict=True):
         first = next((point for point, score in enumerate(curve.stand_in) if score >= target), None)

@@ -8,7 +8,7 @@ from classifier_study.method.results import Dispute, Opinion
 
 
 def disputed_columns(rankings: Rankings) -> list[int]:
-    """Columns of the rankings; first those where the authority's own classifier most doubts the authority."""
+    """Find the rankings' disputed columns, first those where the authority's classifier most doubts the authority."""
     _, labels, margins = rankings.by_assessor()
     disputed = np.flatnonzero((labels[1:] == -labels[0]).any(axis=0))
     columns: list[int] = disputed[np.argsort((labels[0] * margins[0])[disputed], kind="stable")].tolist()
@@ -18,7 +18,7 @@ def disputed_columns(rankings: Rankings) -> list[int]:
 def describe_disputes(
     collection: Collection, topic: str, rankings: Rankings, columns: list[int], texts: list[str]
 ) -> list[Dispute]:
-    """The disputes in some of `disputed_columns`, given those documents' texts."""
+    """Describe the disputes in some of `disputed_columns`, given those documents' texts."""
     names, labels, margins = rankings.by_assessor()
     judgments = collection.of_topic(topic)
     wanted = judgments[:, np.isin(judgments[0], rankings.documents[columns])]

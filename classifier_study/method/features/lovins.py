@@ -78,7 +78,7 @@ _LONGEST_RESPELLING = max(map(len, _RESPELLINGS))
 
 
 def stem(word: str) -> str:
-    """The Lovins stem of a lower-case word."""
+    """Give the Lovins stem of a lower-case word."""
     root = _without_ending(word)
     return _respelled(root[:-1] if root.endswith(_DOUBLES) else root)
 

@@ -23,20 +23,20 @@ _ASCII_WORD = re.compile(r"\w\w+", re.ASCII)
 
 @cache
 def _word_pattern() -> re.Pattern[str]:
-    """Python's `\\w` leaves out combining marks, which would cut Hindi or Tamil words at every vowel."""
+    """Match words with their combining marks. `\\w` alone would cut Hindi or Tamil words at every vowel."""
     marks = "".join(c for c in map(chr, range(0x10000)) if unicodedata.category(c)[0] == "M")
     return re.compile(rf"[\w{marks}]{{2,}}")
 
 
 def words(text: str) -> list[str]:
-    """Runs of two or more letters or digits, with case folded."""
+    """Find the runs of two or more letters or digits, with case folded."""
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
     return _word_pattern().findall(unicodedata.normalize("NFKC", text).casefold())
 
 
 def analyser(stemmer: str) -> Callable[[str], list[str]]:
-    """A word's terms: none for a stop word, pairs of characters in an unspaced script, or else its stem."""
+    """Make a function from a word to its terms: its stem, pairs of characters in an unspaced script, or none."""
     stopped = stop_words.ENGLISH if stemmer in stop_words.STEMMERS else frozenset()
     stems: dict[str, Callable[[str], str]] = {"lovins": lovins.stem, "none": str}
     stem = stems.get(stemmer) or Stemmer.Stemmer(stemmer).stemWord
@@ -54,7 +54,7 @@ def analyser(stemmer: str) -> Callable[[str], list[str]]:
 
 
 def _count(rows: Iterable[list[str]]) -> tuple[csr_array, list[str]]:
-    """How often each string occurs in each row, and the strings in column order."""
+    """Count each string in each row, and list the strings in column order."""
     column: dict[str, int] = defaultdict(count().__next__)
     counts, columns, ends = array("f"), array("i"), array("i", [0])
     for row in rows:

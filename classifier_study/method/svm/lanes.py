@@ -95,7 +95,7 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 
 @intrinsic
 def clip(_: Any, value: Any, one_end: Any, other_end: Any) -> Any:
-    """The nearest point between two ends, which may come in either order."""
+    """Give the nearest point between two ends, which may come in either order."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         def pick(comparison: str, a: Any, b: Any) -> Any:
@@ -109,7 +109,7 @@ def clip(_: Any, value: Any, one_end: Any, other_end: Any) -> Any:
 
 @intrinsic
 def largest(_: Any, value: Any) -> Any:
-    """The largest magnitude in any lane, or NaN if a lane holds one."""
+    """Give the largest magnitude in any lane, or NaN if a lane holds one."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         # Without their signs, floats are ordered as their bits are, and NaN comes last.
