@@ -44,8 +44,8 @@ def _scatter(x: str, y: str, metric: str, axes: Axes, report: Report, results: l
     if metric == "depth":
         name = f"Depth for {share(report.settings.recall)} recall"
         axes.plot([0, top / 2], [0, top], "--", color=CONTRAST, label="Twice as deep")
-        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0 if top > 0.2 else 1))
-        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0 if top > 0.2 else 1))
+        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0 if top > 0.04 else 1))
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0 if top > 0.04 else 1))
     elif xs.any():
         slope = float(xs @ ys / (xs @ xs))
         axes.plot(
@@ -95,12 +95,11 @@ def _recheck(axes: Axes, report: Report, results: list[TopicResult]) -> None:
     shares, doubt, random = [0, *report.recheck.shares], report.recheck.doubt, report.recheck.random
     axes.plot(shares, [cross, *doubt], "o-", color=ACCENT, markersize=5, label="Most doubted")
     axes.plot(shares, [cross, *random], "s--", color=CONTRAST, markersize=5, label="At random")
-    axes.axhline(own, color=MUTED, linewidth=0.9, label="The authority")
+    axes.axhline(own, color=MUTED, linewidth=0.9, label="Authority")
     axes.set(xlabel="A stand-in's labels rechecked by the authority", ylabel="Max F1")
     axes.set_xticks(shares, [share(each) for each in shares])
-    axes.margins(y=0.1)
+    axes.set_ylim(_limits([own, cross, *doubt, *random]))
     axes.locator_params(axis="y", steps=[1, 2, 5, 10])
-    axes.ticklabel_format(axis="y", useOffset=False)
     axes.grid(axis="y", color=FAINT)
 
 
@@ -121,7 +120,7 @@ def draw(key: str, report: Report, results: list[TopicResult]) -> Figure:
     with new_figure(4.6, 4.6, margins=(0.72, 0.62, 0.22, 0.36)) as (figure, axes):
         _DRAWINGS[key](axes, report, results)
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1.015), ncols=3, borderaxespad=0, columnspacing=1.2)
-        # Fixed places, and one font for plain text, spare matplotlib a third of its work.
+        # Fixed places, and one font for plain text, spare matplotlib most of its layout work.
         axes.xaxis.set_label_coords(0.5, -0.085)
         axes.yaxis.set_label_coords(-0.135, 0.5)
         for text in figure.findobj(Text):
