@@ -50,6 +50,10 @@ def _ends_as_label(header: str) -> bool:
     return NAMES.find(_words(header)[-1:], "label") is not None and _words(header)[-1] != "score"
 
 
+def _is_someones_label(header: str) -> bool:
+    return len(_words(header)) > 1 and _ends_as_label(header)
+
+
 def _could_be_labels(labels: Counter[str]) -> bool:
     """Tell small grades and words that recur from measurements, names and sentences."""
     if all(map(is_number, labels)):
@@ -102,7 +106,7 @@ def _check_one_scale(grid: Grid, counts: Counts, doubted: list[int], ask: Ask) -
         if column in doubted
         or not (
             any(_share_a_scale(labels, counts[other]) for other in counts if other != column)
-            or (_ends_as_label(grid.header[column]) and not any(map(is_number, labels)))
+            or (_is_someones_label(grid.header[column]) and not any(map(is_number, labels)))
         )
     ]
     if odd:

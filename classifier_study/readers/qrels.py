@@ -38,7 +38,9 @@ def is_qrels(grid: Grid) -> bool:
     """Tell whether most lines are four fields that end in a grade, with no header."""
     rows = [_fields(cells) for _, cells in grid.top]
     fitting = [cells for cells in rows if len(cells) == 4 and is_number(cells[3])]
-    if grid.header or 2 * len(fitting) < len(rows) or not fitting:
+    # Between spaces, a title's words look like a header, but they name no column of ids.
+    is_title = grid.delimiter == "" and NAMES.find(grid.header, "doc_id") is None
+    if (grid.header and not is_title) or 2 * len(fitting) < len(rows) or not fitting:
         return False
     seconds, thirds = ({cells[column] for cells in fitting} for column in (1, 2))
     # A long table with no header has its documents second, and its few assessors third.
@@ -55,6 +57,9 @@ def _fields(cells: list[str]) -> list[str]:
 
 def add_qrels(file_set: FileSet, grid: Grid, assessor: str, judgments: JudgmentSet) -> None:
     file_set.found("TREC qrels")
+    if grid.header:
+        file_set.note(f"{grid.name}: “{' '.join(grid.header)[:80]}” is taken as a title.", once="title")
+        grid.header = []
     file_set.preview(grid, ROLES)
     rows = list(_complete_rows(grid))
     by_judge = False

@@ -3,9 +3,11 @@ import gzip
 import io
 import tracemalloc
 from dataclasses import replace
+from importlib import import_module
 
 import numpy as np
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
@@ -181,8 +183,27 @@ def test_a_default_name_is_not_a_files_and_an_old_one_is_hidden_until_it_is_chan
         researcher, [files()["documents"]], [csv_file("JBW.csv", HEADER, office_mail("audit")[1])]
     )
     assert "JBW" not in study.name
-    Study.objects.update(name="Study of JBW", private_name="Study of JBW")
+    Study.objects.update(name="Study of JBW")
+    migration = import_module("classifier_study.migrations.0002_vectors_prices_private_name")
+    migration.mark_names_made_from_files(apps, None)
     again = drafts.duplicate(study)
     assert (again.name, again.public_name) == ("Study of JBW, again", "Assessor study")
     drafts.rename(again, "Lungs")
     assert again.public_name == "Lungs"
+
+
+def test_a_crowd_too_large_to_list_is_merged_on_the_page(signed_in, researcher):
+    crowd = [
+        it._replace(assessor=f"w{n}")
+        for n, it in enumerate(office_mail(*TOPICS)[1])
+        if it.assessor == "junior"
+    ]
+    study = draft(
+        researcher, judgments=crowd + [it for it in office_mail(*TOPICS)[1] if it.assessor == "senior"]
+    )
+    address = reverse("classifier_study:setup", args=[study.pk])
+    data = {field.name: field.value() for field in signed_in.get(address).context["form"] if field.value()}
+    page = signed_in.post(address, data | {"authority": "Senior", "merge-pattern-0": "*", "seed": 0})
+    assert [(topic.documents, topic.stand_ins) for topic in page.context["plan"].kept] == [
+        (240, ["crowd"])
+    ] * 2

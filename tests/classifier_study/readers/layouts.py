@@ -133,6 +133,7 @@ JUDGMENT_FILES = {
     "beir.zip": per_assessor("{}.tsv", "9\t{0}\t{2}", "query-id\tcorpus-id\tscore\n"),
     "qrels.zip": per_assessor("{}.qrels", "9 0 {0} {2}"),
     "qrels-untidy.zip": per_assessor("{}.txt", "  9\tQ0  {0}\t{2} \r", "# by hand, in 2020\n"),
+    "qrels-titled.zip": per_assessor("{}.txt", "9 0 {0} {2}", "Relevance judgments, round two\n"),
     "qrels-tabs.zip": per_assessor("{}.tsv", "9\t0\t{0}\t{2}"),
     "qrels-commas.zip": per_assessor("{}.csv", "9,0,{0},{2}"),
     "qrels-by-topic.zip": zipped(

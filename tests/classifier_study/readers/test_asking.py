@@ -70,6 +70,16 @@ def test_a_column_is_not_the_label_merely_for_being_the_only_one_that_could_be(t
         labels([save(tmp_path, "x.csv", table(id="ids", worker="ann", copies="ones"))])
 
 
+def test_a_question_and_its_answer_are_not_two_assessors(tmp_path):
+    rows = "".join(
+        f"Text {number},FLOOD,{answer}\n" for number, answer in enumerate(["accept", "reject"] * 3)
+    )
+    paths = [save(tmp_path, "x.csv", f"text,label,answer\n{rows}")]
+    with pytest.raises(UnsureError, match="“label” and “answer”"):
+        labels(paths)
+    assert labels(paths, columns={"topic": "label"}) == {("FLOOD", "x"): "acceptreject" * 3}
+
+
 def test_a_column_with_too_many_values_for_labels_is_named(tmp_path):
     rows = "".join(f"d{number},0.{number}1\n" for number in range(201))
     with pytest.raises(UnsureError, match="“score” has over 200 different values"):
