@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 
 from comparisons.method.pages.content import Item
 from comparisons.models import Comparison, Page
-from comparisons.reports import documents, downloads
+from comparisons.reports import documents, tables
 from comparisons.reports.findings import findings
 from comparisons.services.scope import Scope, letter
 from evalsite.core.writing.tables import Table, write_table, write_zip
@@ -42,7 +42,7 @@ def _files(comparison: Comparison) -> Iterator[tuple[str, Iterable[bytes]]]:
     yield "result.json", [documents.as_json(findings(scope).result)]
     yield "pages-shown.jsonl", map(_shown, comparison.pages.order_by("number").iterator(200))
     for name in (*TABLES, *["models"] * comparison.judges.exists()):
-        yield f"{name}.csv", write_table(_untimed(downloads.table(comparison, name, anonymous=True)), "csv")
+        yield f"{name}.csv", write_table(_untimed(tables.table(scope, name)), "csv")
 
 
 def _untimed(table: Table) -> Table:

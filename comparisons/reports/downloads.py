@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from comparisons.method.statistics.result import Result
 from comparisons.models import Comparison
-from comparisons.services.judging.pages import sheet_table
 from comparisons.services.scope import Scope
 from evalsite.core.errors import InputError
 from evalsite.core.writing.tables import Table, write_table
@@ -59,16 +58,13 @@ def result(comparison: Comparison) -> Result:
     return findings(Scope(_opened(comparison))).result
 
 
-def table(comparison: Comparison, name: str, *, anonymous: bool = False) -> Table:
+def table(comparison: Comparison, name: str) -> Table:
     """Give one of `TABLES`. Its rows can be gone through once."""
-    from comparisons.reports import judging, raw, tables
+    from comparisons.reports import tables
 
     if name not in TABLES:
         raise InputError(f"There is no table “{name}”. Choose from {', '.join(TABLES)}.")
-    _opened(comparison)
-    if streamed := {"clicks": raw.clicks, "sheet": sheet_table, "models": judging.votes_table}.get(name):
-        return streamed(comparison)
-    return tables.as_table(name, tables.SUMMARIES[name](Scope(comparison, anonymous)))
+    return tables.table(Scope(_opened(comparison)), name)
 
 
 def all_tallies() -> Table:

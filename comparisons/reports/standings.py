@@ -29,6 +29,8 @@ class PairRow:
     behind: str
     margin: float | None
     interval: Interval
+    narrow_interval: Interval
+    """For these evaluators only."""
     scores: tuple[int, int]
 
 
@@ -65,9 +67,14 @@ def pair_rows(outcome: Outcome) -> list[PairRow]:
     for (high, a), (low, b) in combinations(enumerate(outcome.order, 1), 2):
         pair, turn = pairs[min(a, b), max(a, b)], 1 if a < b else -1
         (ahead, score), (behind, against) = [(pair.a, pair.score_a), (pair.b, pair.score_b)][::turn]
-        interval = pair.interval and (pair.interval if a < b else (-pair.interval[1], -pair.interval[0]))
+        interval, narrow = [
+            each and (each if a < b else (-each[1], -each[0]))
+            for each in (pair.interval, pair.these_evaluators.interval)
+        ]
         margin, key = pair.margin and turn * pair.margin, pair_key(a, b)
-        rows.append(PairRow(pair, key, (high, low), ahead, behind, margin, interval, (score, against)))
+        rows.append(
+            PairRow(pair, key, (high, low), ahead, behind, margin, interval, narrow, (score, against))
+        )
     return rows
 
 

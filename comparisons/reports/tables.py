@@ -16,9 +16,10 @@ from comparisons.method.output import Kind
 from comparisons.method.pages.content import A, B, targets
 from comparisons.method.statistics import breakdowns, slices
 from comparisons.models import Assignment, Comparison, Evaluator
-from comparisons.reports import tallies
+from comparisons.reports import judging, raw, tallies
 from comparisons.reports.findings import findings
 from comparisons.services.counting import CountedVotes, count_votes, relation_names
+from comparisons.services.judging.pages import sheet_table
 from comparisons.services.roster import standings
 from comparisons.services.scope import Scope, letter
 from evalsite.core.writing.tables import BLOCK_ROWS, Table, Value
@@ -37,7 +38,12 @@ OF_TWO_SYSTEMS = ("score_a", "score_b", "margin", "mean_margin")
 CHECK_SIDES = ("the sound words", "the planted words")
 
 
-def as_table(name: str, columns: Columns) -> Table:
+def table(scope: Scope, name: str) -> Table:
+    """Give a table to export: a summary, or one of those that are streamed from the database."""
+    if streamed := {"clicks": raw.clicks, "sheet": sheet_table, "models": judging.votes_table}.get(name):
+        return streamed(scope.comparison)
+    columns = SUMMARIES[name](scope)
+
     def rows() -> Iterator[Sequence[Value]]:
         for start in range(0, len(next(iter(columns.values()))), BLOCK_ROWS):
             yield from zip(

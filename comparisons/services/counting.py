@@ -19,7 +19,6 @@ from comparisons.method.statistics.votes import Design, Targets, Votes
 from comparisons.models import Assignment, Comparison
 from comparisons.services.scope import Scope
 from comparisons.services.shares import Pair, pair_shares, stratum_shares
-from evalsite.core.wording import by_name
 from evalsite.workspace.database.snapshot import blocks, snapshot
 
 SMALLEST_PUBLIC_GROUP = 5
@@ -189,7 +188,9 @@ def _design(
     strata: list[str],
 ) -> Design:
     places = {(positions[a], positions[b]): place for place, (a, b) in enumerate(pairs_of(len(positions)))}
-    names = {name: place for place, name in enumerate(by_name(set(strata)))}
+    preview = comparison.preview
+    drawn = [each.name for each in preview.account.strata if each.sampled] if preview else []
+    names = {name: place for place, name in enumerate(dict.fromkeys([*drawn, *strata]))}
     parts = list(zip(pairs, strata, strict=True))
     overall, within = pair_shares(comparison), stratum_shares(comparison, Counter(parts))
     if len(positions) == 2:

@@ -139,7 +139,7 @@ def test_each_stratum_has_its_own_ratings_with_its_own_shares(systems, signed_in
     rare = set(comparison.pages.filter(stratum="rare").values_list("subject", flat=True))
     rows = shared([row for row in ledger if row[1] in rare], {(0, 1): 3 / 4} if systems > 2 else {})
     ratings, pairs, _ = oracle.ranking(systems, rows)
-    common, found = downloads.result(close(comparison)).strata
+    common, found = sorted(downloads.result(close(comparison)).strata, key=lambda each: each.name)
     assert (common.name, found.name, found.cells) == ("common", "rare", len(rows))
     assert [each.rating for each in found.systems] == pytest.approx(ratings)
     assert [each.interval for each in found.pairs] == [
