@@ -1,5 +1,7 @@
 """A comparison from upload to deletion."""
 
+from typing import Any, ClassVar
+
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -23,7 +25,7 @@ class ComparisonViewSet(setting_up.SetupActions, adding.AddingActions):
     model = Comparison
     serializer_class = ComparisonSerializer
     related = ("systems",)
-    takes_files = ("create", *setting_up.TAKES_FILES, *adding.TAKES_FILES)
+    takes_files: ClassVar[Any] = ("create", *setting_up.TAKES_FILES, *adding.TAKES_FILES)
 
     def delete_work(self, work: Comparison) -> None:
         deleting.delete(work)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass
+from urllib.parse import quote, unquote
 
 import msgspec
 from django.http import QueryDict
@@ -38,7 +39,8 @@ def pairing_table(
         name, before = relation.names[at], next(filter(None, relation.names[:at]), None)
         if not (before and at in changeable and id(relation) in with_menus):
             return PairingCell(name)
-        field = "pair:" + json.dumps([at, [each or "" for each in relation.names]])
+        # Browsers alter quotation marks in the name of a field.
+        field = "pair:" + quote(json.dumps([at, [each or "" for each in relation.names]]))
         label = f"Partner of {before}" + f" in {systems[at]}" * (len(systems) > 2)
         return PairingCell(name, field, label, [each for each in choices[at] if each != name])
 
@@ -50,7 +52,9 @@ def posted_rows(posted: QueryDict, rows: list[list[str]]) -> list[list[str]]:
     for field, partner in posted.dict().items():
         if field.startswith("pair:") and partner != UNCHANGED:
             try:
-                system, row = msgspec.json.decode(field.removeprefix("pair:"), type=tuple[int, list[str]])
+                system, row = msgspec.json.decode(
+                    unquote(field.removeprefix("pair:")), type=tuple[int, list[str]]
+                )
                 rows = with_partner(rows, row, system, str(partner))
             except (msgspec.DecodeError, IndexError) as error:
                 raise InputError(

@@ -33,7 +33,7 @@ def read_strata(paths: Sequence[Path]) -> list[Traits]:
     rows = (row for row in every if row.cells["headword"])
     top = list(islice(rows, 200))
     mark = decimal_mark([row.cells.get("frequency", "") for row in top], counts=True)
-    found = []
+    found: list[Traits] = []
     for row in chain(top, rows):
         count, pos, stratum = (row.cells.get(role, "") for role in _TRAITS)
         frequency = parse_number(count, mark)

@@ -64,7 +64,7 @@ def setup(request: HttpRequest, pk: int) -> HttpResponse:
                 return _open(request, comparison, count)
     if to_open and Comparison.objects.filter(pk=pk).exclude(state=Comparison.State.DRAFT).exists():
         return redirect("comparisons:evaluators", pk)
-    return setup_page(request, comparison, form=form, **({"invite": invite} if to_open else {}))
+    return setup_page(request, comparison, form=form, invite=invite)
 
 
 def _open(request: HttpRequest, comparison: Comparison, count: int) -> HttpResponse:

@@ -6,7 +6,7 @@ from django.core.management import CommandParser
 
 from comparisons.management import describing
 from comparisons.models import Comparison
-from comparisons.services import adding, outputs
+from comparisons.services import adding, outputs, preparing
 from evalsite.core.errors import InputError
 from evalsite.core.wording import counted
 from evalsite.workspace.commands import EvalsiteCommand, add_read_options, pair, read_options, whole_number
@@ -37,6 +37,10 @@ class Command(EvalsiteCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         if not (comparison := Comparison.objects.filter(pk=options["id"]).first()):
             raise InputError(f"There is no comparison {options['id']}.")
+        if waiting := preparing.addition_of(comparison):
+            raise InputError(
+                f"{waiting} is being added on the site. Start its round there, or discard it, first."
+            )
         given = outputs.NewOutput([options["path"]], options["name"], read_options(options))
         against = adding.position_of(comparison, options["against"])
         pairing = adding.rows_for(comparison, dict(options["pair"]))

@@ -94,7 +94,7 @@ class Command(EvalsiteCommand):
             "A reading option with a letter, from --a-column to --l-column, is for that PATH alone."
         )
         # Paths may stand on both sides of an option.
-        parser.parse_args = parser.parse_intermixed_args  # type: ignore[assignment]
+        parser.parse_args = parser.parse_intermixed_args  # type: ignore[method-assign]
 
     def handle(self, *args: Any, **options: Any) -> None:
         paths = options["paths"]

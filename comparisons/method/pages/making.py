@@ -108,7 +108,7 @@ def add_pages(
 
 
 def _shared_headwords(systems: Sequence[Index], rules: Rules) -> tuple[list[Match], list[str]]:
-    matches, warnings = match_headwords([system.headwords for system in systems]), []
+    matches, warnings = match_headwords([system.headwords for system in systems]), list[str]()
     if odd := refusals.odd_one_out(systems, len(matches)):
         whose, intended = "that the other systems share", bool(rules.headwords)
         warnings += refusals.few_headwords(odd[0], len(matches), odd[1], whose, intended=intended)

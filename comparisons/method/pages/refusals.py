@@ -39,7 +39,7 @@ def few_headwords(system: Index, has: int, of: int, whose: str, *, intended: boo
     if not has and len(system.headwords) == 1:
         raise InputError(f"{problem} It is one list, like a term list, and systems must all be of one kind.")
     if not has or (has < FEW_HEADWORDS and has <= REFUSED_SHARE * of and not intended):
-        raise InputError(
+        raise (RulesError if has else InputError)(
             f"{problem} Check that it is the right file, with headwords written alike, or leave it out."
         )
     if has <= ODD_SHARE * of:

@@ -1,4 +1,5 @@
 import json
+import re
 from io import StringIO
 
 import pytest
@@ -9,6 +10,7 @@ from comparisons.models import Comparison
 from evalsite.core.errors import InputError
 from evalsite.workspace.models import Upload
 from tests.comparisons.voting import distinct_lists, plain_csv
+from tests.stack import ROOT, Stack
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -82,3 +84,16 @@ def test_the_demo_ranks_its_made_up_systems_by_their_flaws(researcher, capsys):
         "systems"
     ]
     assert (best["rank"][0], worst["rank"]) == (1, [4, 4])
+
+
+def test_the_walk_throughs_commands_work_as_written(tmp_path):
+    [script] = re.findall(r"(?s)```sh\n(.*?)```", (ROOT / "docs" / "first-ranking.md").read_text())
+    with Stack(tmp_path) as site:
+        for name, lists in zip(["a", "b", "c", "d", "b-retrained"], distinct_lists(5, 9), strict=True):
+            (tmp_path / f"{name}.csv").write_bytes(plain_csv(lists)[1])
+        (tmp_path / "frequencies.tsv").write_text(
+            "word\tfrequency\n" + "".join(f"w{n}\t{n}\n" for n in range(9))
+        )
+        printed = [site.run(*line.split()[1:]).stdout for line in script.splitlines()]
+    assert (json.loads(printed[0])["pages"], json.loads(printed[-1])) == (9 * 6, {"id": 1, "pages": 9})
+    assert "tabular" in printed[2]
