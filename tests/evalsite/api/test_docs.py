@@ -28,7 +28,7 @@ def test_files_can_be_uploaded_from_the_page_with_the_other_fields_left_alone(
     tab.goto(live_server.url + reverse("api:docs"))
     authorize(tab, issue_token(researcher, "docs"))
     tab.get_by_role("button", name="Dismiss").click()
-    tab.get_by_text("Make a draft from two systems").click()
+    tab.get_by_text("Make a draft from the outputs").click()
     tab.get_by_role("button", name="Try it out").click()
     tab.locator("[data-property-name=kind] select").select_option("thesaurus")
     for side, lists in [("a", voting.FRUIT_A), ("b", voting.FRUIT_B)]:

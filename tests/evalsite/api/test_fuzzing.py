@@ -29,7 +29,7 @@ THOROUGH = int(os.environ.get("FUZZ_EXAMPLES", 0))
 CONFIG = {
     "seed": 1,
     "generation": {"max-examples": THOROUGH or 20, "database": "none"},
-    # tests/test_access.py tries every method.
+    # tests/site/test_access.py tries every method.
     "phases": {"coverage": {"enabled": bool(THOROUGH), "unexpected-methods": []}},
 }
 
@@ -48,7 +48,7 @@ def one_connection():
         signal.connect(close_old_connections)
 
 
-def plausible(body):
+def plausible(body, takes_files):
     """The body with real names and files in it, so that its other fields get past the first check."""
     real = {"authority": "senior", "username": "researcher"}
     found = {name: value for name, value in real.items() if name in body}
@@ -56,7 +56,7 @@ def plausible(body):
         found["label_prices"] = dict(
             zip(("senior", "junior", "Privateassessor"), [*prices.values(), 1, 1, 1], strict=False)
         )
-    if "kind" in body:
+    if takes_files and "kind" in body:
         a, b = (voting.plain_csv(lists)[1] for lists in (voting.FRUIT_A, voting.FRUIT_B))
         found |= {"kind": "thesaurus", "files_a": [a], "files_b": [b]}
     if "judgments" in body:
@@ -75,7 +75,7 @@ def aimed(case, world):
     if str(parameters.get("number")).isdecimal():
         parameters["number"] = 1 + int(parameters["number"]) % 3
     if isinstance(case.body, dict) and ("id" in parameters or case.media_type != "application/json"):
-        bodies.append(plausible(case.body))
+        bodies.append(plausible(case.body, case.media_type != "application/json"))
     for each in real if str(parameters.get("id")).isdecimal() else [None]:
         parameters |= {"id": each.pk} if each else {}
         for case.body in bodies:
