@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 
@@ -21,6 +22,10 @@ def test_every_operation_has_a_summary_and_needs_a_token():
     operations = [each for methods in openapi.document()["paths"].values() for each in methods.values()]
     assert len(operations) > 60
     assert all(each["summary"] and each["security"] == [{"token": []}] for each in operations)
+
+
+def test_no_address_has_two_parts_of_one_name():
+    assert not [path for path in openapi.document()["paths"] if re.search(r"(\{\w+\}).*\1", path)]
 
 
 def test_serving_pages_does_not_load_the_api():
