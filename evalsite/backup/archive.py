@@ -25,7 +25,7 @@ def table_entry(model: Model) -> str:
 
 
 def file_entry(folder: str, path: Path) -> str:
-    """Percent-encoded, because an uploaded file's name need not be valid Unicode."""
+    """Name a file's entry in the zip. It is percent-encoded, since an upload's name need not be valid Unicode."""
     return folder + quote(os.fsencode(path.as_posix()))
 
 

@@ -27,7 +27,7 @@ _DAMAGE = (BadZipFile, EOFError, LookupError, StopIteration, ValueError, msgspec
 
 
 def has_data() -> bool:
-    """A damaged database counts: someone may yet want to recover what is in it."""
+    """Say whether there is anything to lose. A damaged database counts, since it may yet be recovered."""
     try:
         present = set(connection.introspection.table_names()).intersection(USERS_TABLES)
         with connection.cursor() as cursor:
@@ -147,7 +147,7 @@ def _executor() -> MigrationExecutor:
 
 
 def _last_of(migrations: list[schema.Migration], executor: MigrationExecutor) -> list[schema.Migration]:
-    """Each app's newest. Given an earlier one too, Django would migrate back to it."""
+    """Return each app's newest migration. Given an earlier one too, Django would migrate back to it."""
     graph = executor.loader.graph
     earlier = {step for each in migrations for step in graph.forwards_plan(each)[:-1]}
     return [each for each in migrations if each not in earlier]

@@ -21,7 +21,7 @@ Copied = dict[Path, tuple[int, int, int]]
 
 
 def back_up(target: Path) -> None:
-    """The file appears whole or not at all, and only its owner can read it."""
+    """Write a backup. The file appears whole or not at all, and only its owner can read it."""
     if not MigrationLoader(connection).applied_migrations:
         schema.prepare_database()
     with tempfile.TemporaryDirectory(dir=target.parent, prefix=".evalsite-") as scratch:

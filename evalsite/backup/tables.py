@@ -21,7 +21,7 @@ def stored_models(state: ProjectState) -> list[Model]:
 
 
 def _fields(model: Model) -> list["models.Field[Any, Any]"]:
-    """Only the table's own: a model that inherits keeps the rest in its parent's table."""
+    """Return the table's own fields. A model that inherits keeps the rest in its parent's table."""
     return [field for field in model._meta.local_fields if field.concrete]
 
 
@@ -30,7 +30,7 @@ def _plain(value: object) -> str:
 
 
 def dump(model: Model) -> Iterator[bytes]:
-    """The columns' names, then the rows."""
+    """Yield a line of the columns' names, then a line for each block of rows."""
     fields = _fields(model)
     wide = any(
         isinstance(field, models.BinaryField | models.JSONField | models.TextField) for field in fields
@@ -44,7 +44,7 @@ def dump(model: Model) -> Iterator[bytes]:
 
 
 def load(model: Model, lines: Iterable[bytes]) -> None:
-    """In plain SQL, since the ORM would stamp new dates and cannot bulk-insert a model that inherits."""
+    """Insert dumped rows in plain SQL. The ORM would stamp new dates, and cannot bulk-insert a child model."""
     blocks = map(json.loads, lines)
     columns, database = next(blocks), connections["default"]
     by_column = {field.column: field for field in _fields(model)}

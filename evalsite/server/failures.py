@@ -16,7 +16,7 @@ def is_api(request: HttpRequest) -> bool:
 
 
 def failure(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
-    """A page for a person, or JSON for a program."""
+    """Return an error page for a person, or JSON for a program."""
     wants_json = request.get_preferred_type(["text/html", "application/json"]) == "application/json"
     if wants_json or is_api(request) or request.content_type == "application/json":
         return JsonResponse({"detail": detail}, status=status)

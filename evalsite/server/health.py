@@ -12,5 +12,5 @@ from evalsite.workspace import jobs
 @require_safe
 @never_cache
 def healthz(request: HttpRequest) -> HttpResponse:
-    """200 while the database answers. Voting needs no worker, so a missing one is reported but is no failure."""
+    """Answer 200 while the database does. Voting needs no worker, so a missing one is only reported."""
     return JsonResponse({"status": "ok", "worker": jobs.worker_running()})

@@ -9,8 +9,8 @@ from contextlib import closing
 from typing import IO, Any, NamedTuple
 from wsgiref.types import WSGIEnvironment
 
+from evalsite.server.application import application
 from evalsite.server.middleware import FAILURE
-from evalsite.wsgi import application
 
 BLOCK_BYTES = 64 * 1024
 MEMORY_BYTES = 2 * BLOCK_BYTES

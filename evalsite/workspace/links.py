@@ -10,7 +10,7 @@ from django.http import HttpRequest
 
 
 def address_file() -> Path:
-    """Where `serve` notes its address, so that other commands can print links to it."""
+    """Return the file in which `serve` notes its address, so that other commands can print links to it."""
     return settings.DATA_DIR / "address"
 
 

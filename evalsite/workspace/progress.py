@@ -10,7 +10,7 @@ from evalsite.core.reading.options import Progress
 
 @contextmanager
 def progress_bar(doing: str) -> Iterator[Progress]:
-    """A bar on stderr, if that is a terminal and the work takes over a second."""
+    """Show a bar on stderr, if that is a terminal and the work takes over a second."""
     with tqdm(
         desc=doing, total=1, delay=1, disable=None, leave=False, bar_format="{l_bar}{bar}| {elapsed}"
     ) as bar:

@@ -87,7 +87,7 @@ def test_the_overview_lists_every_command(tmp_path):
 
 def test_a_web_process_loads_no_heavy_library_for_ordinary_pages(tmp_path):
     code = """
-import sys, evalsite.wsgi
+import sys, evalsite.server.web
 from django.test import Client
 from evalsite.accounts.services import create
 client = Client(headers={"host": "localhost"})

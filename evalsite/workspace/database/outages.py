@@ -14,7 +14,7 @@ _POSTGRESQL_PAST_A_LIMIT = "54"
 
 
 def outage(error: BaseException | None) -> str:
-    """What is wrong in a sentence, or "" if this is no outage."""
+    """Say what is wrong in a sentence, or "" if this is no outage."""
     if isinstance(error, OSError):
         return DISK_FULL if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
     if not isinstance(error, OperationalError | InterfaceError):

@@ -18,7 +18,7 @@ Migration = tuple[str, str]
 
 
 def changing_schema() -> AbstractContextManager[object]:
-    """Web servers and workers start together, and only one of them may migrate."""
+    """Return the lock that lets only one process migrate, when several start together."""
     from filelock import FileLock
 
     return FileLock(settings.DATA_DIR / "schema.lock", is_singleton=True)

@@ -12,7 +12,7 @@ BLOCK_ROWS = 5_000
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Every query inside sees the same data, and no writer waits for it."""
+    """Open a read-only transaction, in which every query sees the same data and no writer is held up."""
     with ExitStack() as stack:
         if not connection.in_atomic_block:
             _begin(stack)
@@ -36,7 +36,7 @@ def _begin(stack: ExitStack) -> None:
 
 
 def blocks(query: QuerySet[Any, Any], size: int = BLOCK_ROWS) -> Generator[list[tuple[Any, ...]]]:
-    """A `values_list` as the database gives it. The ORM's conversions would cost as much as the query."""
+    """Yield a `values_list` in blocks of raw rows. The ORM's conversions would cost as much as the query."""
     with connection.chunked_cursor() as cursor:
         cursor.execute(*query.query.sql_with_params())
         while block := cursor.fetchmany(size):

@@ -1,17 +1,14 @@
-"""The WSGI application."""
+"""Django as a WSGI application, for our own web server only: that is what makes SQLite's checkpoints."""
 
-import os
 from wsgiref.types import WSGIApplication
 
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
+from django.core.handlers.wsgi import WSGIHandler
 from django.urls import reverse
 
 from evalsite.server.proxy import at_public_url
 
-os.environ.setdefault("DJANGO_SETTINGS_MODULE", "evalsite.settings")
-
-application: WSGIApplication = get_wsgi_application()
+application: WSGIApplication = WSGIHandler()
 if settings.PUBLIC_URL:
     application = at_public_url(application, settings.PUBLIC_URL)
 
