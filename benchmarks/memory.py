@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from html import unescape
 
 from benchmarks.figure import Figure
-from evalsite.server.lanes import IDLE_SECONDS
 from tests.evalsite.server.load import Crowd, open_comparison, start_study
 from tests.servers import wait_for
 from tests.stack import Stack, megabytes
 
 TARGET = 220
+SETTLING_SECONDS = 35
+"""A little longer than a lane stays after its last request."""
 
 
 def measure(site: Stack, label: str, seed: int) -> Iterator[Figure]:
@@ -33,5 +34,5 @@ def measure(site: Stack, label: str, seed: int) -> Iterator[Figure]:
     site.wait_for_jobs()
     admin.get(f"/studies/{study}/").raise_for_status()
     yield Figure("… just after two exports and a study as well", megabytes(server), "MB")
-    time.sleep(IDLE_SECONDS + 5)
-    yield Figure(f"… {IDLE_SECONDS + 5:.0f} s later", megabytes(server), "MB", TARGET)
+    time.sleep(SETTLING_SECONDS)
+    yield Figure(f"… {SETTLING_SECONDS} s later", megabytes(server), "MB", TARGET)
