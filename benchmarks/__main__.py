@@ -6,7 +6,23 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 
-from benchmarks import ballot, contention, features, importing, results, saves, solver, starting, study
+from benchmarks import (
+    ballot,
+    contention,
+    context,
+    dealing,
+    features,
+    importing,
+    memory,
+    results,
+    saves,
+    savings,
+    setting_up,
+    solver,
+    stalling,
+    starting,
+    study,
+)
 from benchmarks.figure import Figure, rounded
 from tests.servers import Postgres, Redis
 from tests.stack import Stack
@@ -41,7 +57,9 @@ def solver_table(seed: int) -> Iterator[str]:
     yield "|---|---|---|---|---|---|---|---|"
     for row in solver.measure():
         times = [row[f"{route}seconds"] for route in ("", "linear_svc_", "precomputed_svc_")]
-        ratio = f"{rounded(row['ratio'])} ×" + (": **missed**" if row["ratio"] < 10 else "")
+        is_dense = "dense" in row["topic"].lower()
+        reached, target = (row["ratio_over_linear_svc"], 15) if is_dense else (row["ratio"], 25)
+        ratio = f"{rounded(reached)} ×" + (": **missed**" if reached < target else "")
         cells = [
             row["topic"],
             f"{row['documents']:,}",
@@ -53,10 +71,9 @@ def solver_table(seed: int) -> Iterator[str]:
 
 def feature_table(seed: int) -> Iterator[str]:
     columns = {}
-    for database in DATABASES:
-        for times in (1, 10):
-            with new_site(database) as site:
-                columns[f"{database}, {times}×"] = features.measure(site, times, seed)
+    for times in (1, 10):
+        with new_site() as site:
+            columns[f"{times}×"] = features.measure(site, times, seed)
     yield f"\n| Feature | Through | {' | '.join(columns)} |"
     yield "|---" * (2 + len(columns)) + "|"
     for name in next(iter(columns.values())):
@@ -67,8 +84,14 @@ TARGETS: dict[str, Callable[[int], Iterator[str]]] = {
     "ballot": lambda seed: on(DATABASES[:1], ballot.measure, seed),
     "saves": lambda seed: on(DATABASES, saves.measure, seed),
     "contention": lambda seed: on(DATABASES[:1], contention.measure, seed),
+    "stalling": lambda seed: on(DATABASES[:1], stalling.measure, seed),
+    "memory": lambda seed: on(DATABASES[:1], memory.measure, seed),
+    "dealing": lambda seed: on(DATABASES, dealing.measure, seed),
     "starting": lambda seed: on(DATABASES, starting.measure, seed),
     "importing": lambda seed: on(DATABASES[:1], importing.measure, seed),
+    "setting-up": lambda seed: on(DATABASES[:1], setting_up.measure, seed),
+    "context": lambda seed: on(DATABASES[:1], context.measure, seed),
+    "savings": lambda seed: (figure.row() for figure in savings.measure(seed)),
     "results": lambda seed: on(DATABASES, results.measure, seed),
     "study": lambda seed: on(DATABASES, study.measure, seed),
 }

@@ -5,13 +5,15 @@ The usual comparison is 200 thesaurus headwords of 20 items, with 16,000 clicks.
 """
 
 import itertools
+import random
+import re
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.inputs import write_pair
+from benchmarks.inputs import write_pair, write_systems
 from benchmarks.stopwatch import Timing, timed, timed_command
 from benchmarks.study import api_client, submit, write_paper_sized
 from tests.stack import Stack, family
@@ -23,14 +25,12 @@ Rows = Iterator[tuple[str, Timing]]
 class Tour:
     def __init__(self, site: Stack, times: int, seed: int) -> None:
         self.site, self.times, self.seed = site, times, seed
-        server = site.serve("--web-processes=1")
+        self.server = site.serve()
         self.client = api_client(site)
         self.client.hooks["response"].append(lambda response, **_: response.raise_for_status())
-        self.processes = family(server)
-        self.web = [process for process in self.processes if process.nice() <= self.processes[0].nice()]
 
-    def time(self, action: Callable[[], object], runs: int = RUNS, *, worker: bool = False) -> Timing:
-        return timed(action, lambda: self.processes if worker else self.web, runs)
+    def time(self, action: Callable[[], object], runs: int = RUNS) -> Timing:
+        return timed(action, partial(family, self.server), runs)
 
     def get(self, path: str) -> Timing:
         return self.time(partial(self.client.get, path))
@@ -74,7 +74,8 @@ class Tour:
         self.site.python(f"from benchmarks.crowd import fill; fill({pk}, {16_000 * self.times}, {self.seed})")
         invited = self.client.post(f"{api}evaluators/", json={"count": RUNS}).json()["evaluators"]
         links = (evaluator["url"] for evaluator in invited)
-        yield "Press Start | page", self.time(lambda: self.client.post(next(links)))
+        (wording,) = re.findall('name="wording" value="([^"]+)"', self.client.get(invited[0]["url"]).text)
+        yield "Press Start | page", self.time(lambda: self.client.post(next(links), {"wording": wording}))
         for feature, on_page, in_api in [
             ("Dashboard", "/", "/api/v1/dashboard/"),
             ("Evaluators", f"{page}evaluators/", f"{api}evaluators/"),
@@ -100,6 +101,54 @@ class Tour:
             )
         yield "Clicks as XLSX | API", self.time(partial(self.client.get, f"{api}downloads/clicks.xlsx"), 1)
 
+    def ranking(self) -> Rows:
+        site, headwords = self.site, 200 * self.times
+        *first, late, later = write_systems(site.folder, 6, headwords, self.seed)
+        files = [("files", (path.name, path.read_bytes())) for path in first]
+        yield (
+            "Four systems: upload to open voting | command",
+            timed_command(site, "compare", *first, "--kind=thesaurus"),
+        )
+        pk = self.newest()
+        page, api = f"/comparisons/{pk}/", f"/api/v1/comparisons/{pk}/"
+        send = partial(self.client.post, "/api/v1/comparisons/", {"kind": "thesaurus"}, files=files)
+        yield "Four systems: upload to preview | API", self.time(lambda: self.settle(send()), 1)
+        site.python(f"from benchmarks.crowd import fill; fill({pk}, {16_000 * self.times}, {self.seed})")
+        yield "Ranking | page", self.get(page)
+        yield "Ranking | API", self.get(f"{api}result/")
+        yield "Ranking as LaTeX | command", timed_command(site, "export", pk, "--download=latex")
+        yield "Add a system | command", timed_command(site, "add", pk, late)
+
+        def add() -> None:
+            self.settle(
+                self.client.put(f"{api}next-round/", files={"files": (later.name, later.read_bytes())})
+            )
+            self.client.post(f"{api}next-round/open/")
+
+        yield "Add a system | API", self.time(add, 1)
+        yield from self.judging(pk)
+
+    def judging(self, pk: int) -> Rows:
+        page, api, chance = f"/comparisons/{pk}/", f"/api/v1/comparisons/{pk}/", random.Random(self.seed)
+        yield (
+            "Sheet of six systems | page",
+            self.time(partial(self.client.get, f"{page}downloads/sheet.csv"), 1),
+        )
+        ids = [
+            line.split(",")[0] for line in self.client.get(f"{api}downloads/sheet.csv").text.splitlines()[1:]
+        ]
+        votes = self.site.folder / "votes.csv"
+        votes.write_text("id,vote\n" + "".join(f"{id},{chance.choice([-1, 0, 1])}\n" for id in ids))
+        send = partial(
+            self.client.post, f"{api}models/", {"name": "m"}, files={"votes": ("v.csv", votes.read_bytes())}
+        )
+        yield "A model's votes on it | API", self.time(send, 1)
+        yield (
+            "A model's votes on it | command",
+            timed_command(self.site, "judge", pk, "--name=m", "--votes", votes),
+        )
+        yield "Ranking with a model | page", self.get(page)
+
     def studying(self) -> Rows:
         folder = write_paper_sized(self.site.folder / "study", 4, self.seed, size=264 * self.times)
         paths: dict[str, Path] = {
@@ -113,7 +162,7 @@ class Tour:
         )
         yield (
             "Study: upload to report | API",
-            self.time(partial(submit, self.client, folder, {"authority": "authority"}), 1, worker=True),
+            self.time(partial(submit, self.client, folder, {"authority": "authority"}), 1),
         )
         options = [part for role, path in paths.items() for part in (f"--{role}", path)]
         yield (
@@ -123,6 +172,7 @@ class Tour:
         page = f"/studies/{self.newest()}/"
         yield "Study: report | page", self.get(page)
         yield "Study: report | API", self.get(f"/api/v1{page}report/")
+        yield "Study: list to recheck | page", self.get(f"{page}recheck/")
         yield "Study: disputed documents | page", self.get(f"{page}topics/1/")
         yield (
             "Study: everything as a zip | page",
@@ -137,4 +187,6 @@ class Tour:
 
 def measure(site: Stack, times: int, seed: int) -> dict[str, Timing]:
     tour = Tour(site, times, seed)
-    return dict(itertools.chain(tour.setting_up(), tour.voting(), tour.studying(), tour.backing_up()))
+    return dict(
+        itertools.chain(tour.setting_up(), tour.voting(), tour.ranking(), tour.studying(), tour.backing_up())
+    )

@@ -1,6 +1,7 @@
 """Made-up outputs of any size. A new seed gives inputs that nothing was tuned to."""
 
 import random
+from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -32,6 +33,20 @@ def write_pair(folder: Path, kind: str, headwords: int, length: int, seed: int) 
                 for file, items in (a, ours), (b, theirs):
                     file.writelines(f"{start}{item}\t{1 - n / length:.5f}\n" for n, item in enumerate(items))
     return paths
+
+
+def write_systems(folder: Path, count: int, headwords: int, seed: int) -> Iterator[Path]:
+    """Write thesauri of which any two share about six items in ten."""
+    chance = random.Random(seed)
+    for system in range(count):
+        rows = [
+            f"word{headword}\titem{headword}-{rank}-{'all' if chance.random() < 0.78 else system}\n"
+            for headword in range(headwords)
+            for rank in range(20)
+        ]
+        path = folder / f"system-{system + 1}-of-{count}.tsv"
+        path.write_text("".join(["headword\titem\n", *rows]), encoding="utf-8")
+        yield path
 
 
 def as_sketch_engine_zip(sketches: Path) -> Path:

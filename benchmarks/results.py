@@ -1,23 +1,22 @@
 """The results page and the raw export of made-up comparisons with a million clicks, through a real server."""
 
 import json
-import random
 import re
 import secrets
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
 from html import unescape
-from pathlib import Path
 from statistics import median
 
 from benchmarks.figure import Figure
+from benchmarks.inputs import write_systems
 from benchmarks.stopwatch import timed
 from tests.stack import Stack, Visitor, family
 
 CLICKS = 1_000_000
 RUNS = 5
-HEADWORDS, DEPTH = 200, 20
+HEADWORDS = 200
 EXPORT_SECONDS = {"csv": 8, "json": 8, "xlsx": 20}
 
 
@@ -33,23 +32,9 @@ def _download(admin: Visitor, path: str) -> None:
         deque(response.iter_content(1 << 20), maxlen=0)
 
 
-def _write_systems(folder: Path, count: int, seed: int) -> Iterator[Path]:
-    """Write thesauri of which any two share about six items in ten."""
-    chance = random.Random(seed)
-    for system in range(count):
-        rows = [
-            f"word{headword}\titem{headword}-{rank}-{'all' if chance.random() < 0.78 else system}\n"
-            for headword in range(HEADWORDS)
-            for rank in range(DEPTH)
-        ]
-        path = folder / f"system-{system + 1}-of-{count}.tsv"
-        path.write_text("".join(["headword\titem\n", *rows]), encoding="utf-8")
-        yield path
-
-
 def _filled(site: Stack, systems: int, seed: int) -> tuple[str, str]:
     """Make a comparison and fill it with clicks. Returns the paths of its results and of an unused link."""
-    files = _write_systems(site.folder, systems, seed)
+    files = write_systems(site.folder, systems, HEADWORDS, seed)
     made = json.loads(site.run("compare", *files, "--kind=thesaurus", "--evaluators=1", "--json").stdout)
     site.python(f"from benchmarks.crowd import fill; fill({made['id']}, {CLICKS}, {seed})")
     return f"/comparisons/{made['id']}/", f"/e/{made['evaluator_urls'][0].split('/')[-2]}/"
