@@ -15,9 +15,9 @@ const spec = await (await fetch(reference.dataset.schema)).json();
 for (const operation of Object.values(spec.paths).flatMap(Object.values)) {
   const name = operation.requestBody?.content["multipart/form-data"]?.schema.$ref.split("/").pop();
   for (const field of Object.values(spec.components.schemas[name]?.properties ?? {})) {
-    if (field.$ref) field.example = {};
+    if (field.$ref || field.allOf) field.example = {};
     else if (field.type === "array") field.example = [];
-    else if (field.type === "integer") field.example = "";
+    else if (!field.enum && field.type !== "boolean") field.example = "";
   }
 }
 
