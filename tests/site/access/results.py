@@ -20,6 +20,7 @@ SHOWN_FIGURES = [
     for name in FIGURES
     if "relations" not in name and "bands" not in name
 ]
+PUBLIC_FIGURES = [figure for figure in SHOWN_FIGURES if "answers" not in figure]  # Its groups are under five.
 FILES = [(name, formats[0]) for name, formats in DOWNLOADS.items() if name not in FIGURES]
 
 RULES = {
@@ -33,7 +34,7 @@ RULES = {
     "comparisons:public": Rule(ANYONE, [(C_PUBLIC,), (attrgetter("draft.public_token"),)], link="results"),
     "comparisons:public-table": Rule(ANYONE, each(C_PUBLIC, SHOWN_TABLES), link="results"),
     "comparisons:public-page": Rule(ANYONE, [(C_PUBLIC, 1)], link="results"),
-    "comparisons:public-figure": Rule(ANYONE, each(C_PUBLIC, SHOWN_FIGURES), link="results"),
+    "comparisons:public-figure": Rule(ANYONE, each(C_PUBLIC, PUBLIC_FIGURES), link="results"),
     "v1:results-result": Rule(READERS, [(C,)]),
     "v1:results-page": Rule(READERS, [(C, 1)]),
     "v1:results-export": Rule(READERS, each(C, FILES)),
