@@ -110,7 +110,7 @@ def discard(comparison: Comparison) -> None:
 def open_round(comparison: Comparison) -> int:
     """Start the new round, which reopens voting. Returns the number of new pages."""
     existing(comparison)
-    made = preparing.load_pages(comparison)
+    prepared = opening.load_round(comparison)
     with transaction.atomic():
         fresh = _locked(comparison)
         if fresh.pages_token != comparison.pages_token:
@@ -122,11 +122,11 @@ def open_round(comparison: Comparison) -> int:
         fresh.stored_preview = addition.stored_preview
         fresh.save(update_fields=["stored_preview"])
         addition.delete()
-        opening.store_round(fresh, made)
+        opening.store_round(fresh, prepared)
         context.queue(fresh)
         jobs.wake()
     comparison.refresh_from_db()
-    return len(made.pages)
+    return len(prepared.made.pages)
 
 
 def _locked(comparison: Comparison) -> Comparison:

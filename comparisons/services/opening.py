@@ -5,11 +5,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 from itertools import count, groupby, islice
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Max
 from django.utils import timezone
 
+from comparisons.method.output import Kind
 from comparisons.method.pages.content import PageContent, pack_targets
 from comparisons.method.pages.page_set import PageSet
 from comparisons.models import Comparison, Page
@@ -17,11 +19,24 @@ from comparisons.services import closing, dealing, drafts, preparing
 from evalsite.core.errors import InputError
 
 
+class RoundPages(NamedTuple):
+    """Prepared pages, with the title and the packed targets of each, checks included."""
+
+    made: PageSet
+    headings: list[tuple[str, bytes]]
+
+
+def load_round(comparison: Comparison) -> RoundPages:
+    """Load the prepared pages and decode them, which is too slow to do while the database is locked."""
+    made = preparing.load_pages(comparison)
+    return RoundPages(made, [(_title(content), pack_targets(content)) for content in made.with_checks])
+
+
 def open_voting(comparison: Comparison) -> None:
     """Freeze the draft's pages and the rules that shaped them, or reopen a comparison."""
     if comparison.state != Comparison.State.DRAFT:
         return closing.set_state(comparison, Comparison.State.OPEN)
-    made, preview = preparing.load_pages(comparison), comparison.preview
+    prepared, preview = load_round(comparison), comparison.preview
     assert preview, "It is stored with the pages."
     with transaction.atomic():
         fresh = drafts.locked_draft(comparison)
@@ -31,14 +46,14 @@ def open_voting(comparison: Comparison) -> None:
         comparison.click_cap = comparison.rules.click_cap
         comparison.pages_each = fresh.pages_each or preview.account.proposed_quota
         comparison.save(update_fields=["state", "opened_at", "click_cap", "pages_each"])
-        store_round(comparison, made)
+        store_round(comparison, prepared)
     return None
 
 
-def store_round(comparison: Comparison, made: PageSet) -> None:
+def store_round(comparison: Comparison, prepared: RoundPages) -> None:
     """Store the prepared pages as the comparison's present round. The caller holds its lock."""
     last = comparison.pages.aggregate(last=Max("number"))["last"] or 0
-    pages = _pages(comparison, made)
+    pages = _pages(comparison, *prepared)
     numbers = count(last + 1)
     while batch := list(islice(pages, preparing.PAGES_AT_ONCE)):
         for page in batch:
@@ -50,28 +65,28 @@ def store_round(comparison: Comparison, made: PageSet) -> None:
     dealing.stock(comparison)
 
 
-def _pages(comparison: Comparison, made: PageSet) -> Iterator[Page]:
+def _pages(comparison: Comparison, made: PageSet, headings: list[tuple[str, bytes]]) -> Iterator[Page]:
     """Give the pages by subject, then the checks. Pairs are shuffled, so that no number follows a system."""
-    subjects, contents, encoded = _Subjects(comparison), made.with_checks, made.pages + made.checks
+    subjects, encoded = _Subjects(comparison), made.pages + made.checks
     chance = random.Random(f"{comparison.secret}/{comparison.round}")
 
     def page(at: int, **fields: int | str) -> Page:
-        content = contents[at]
-        stored = {"targets": pack_targets(content), "stored_content": bytes(encoded[at]).decode()}
-        return Page(comparison=comparison, round=comparison.round, title=_title(content), **stored, **fields)
+        (title, targets), content = headings[at], bytes(encoded[at]).decode()
+        own = {"title": title, "targets": targets, "stored_content": content}
+        return Page(comparison_id=comparison.pk, round=comparison.round, **own, **fields)
 
-    for place_in_sample, same in groupby(enumerate(made.places), key=lambda each: each[1].subject):
+    for band, same in groupby(enumerate(made.places), key=lambda each: each[1].subject):
         pairs = list(same)
         chance.shuffle(pairs)
-        subject = subjects.number(contents[pairs[0][0]], place_in_sample)
+        subject = band if comparison.kind == Kind.TERMS else subjects.number(headings[pairs[0][0]][0])
         for at, place in pairs:
             yield page(at, subject=subject, stratum=place.stratum, system_a=place.a, system_b=place.b)
     for at in range(len(made.pages), len(encoded)):
-        yield page(at, subject=subjects.fresh(), is_check=True)
+        yield page(at, subject=at, is_check=True)
 
 
 class _Subjects:
-    """Numbers subjects from 0 in the order in which they get their first page. A later round finds them again."""
+    """Numbers headwords from 0 in the order in which they get their first page. A later round finds them again."""
 
     def __init__(self, comparison: Comparison) -> None:
         self.known: dict[str, list[int]] = defaultdict(list)
@@ -79,18 +94,11 @@ class _Subjects:
             comparison.real_pages.values_list("title", "subject").distinct().order_by("subject")
         ):
             self.known[title].append(subject)
-        self.next = max((subject + 1 for same in self.known.values() for subject in same), default=0)
+        self.unused = count(max((subject + 1 for same in self.known.values() for subject in same), default=0))
 
-    def number(self, content: PageContent, band: int) -> int:
-        if not content.headword:
-            self.next = max(self.next, band + 1)
-            return band
-        same = self.known[_title(content)]
-        return same.pop(0) if same else self.fresh()
-
-    def fresh(self) -> int:
-        self.next += 1
-        return self.next - 1
+    def number(self, title: str) -> int:
+        same = self.known[title]
+        return same.pop(0) if same else next(self.unused)
 
 
 def _title(content: PageContent) -> str:

@@ -73,12 +73,16 @@ def queue(comparison: Comparison, *, new_outputs: bool = False) -> None:
     unread = {
         each.upload: each.pk for each in outputs_of(comparison) if each.upload.state == Upload.State.UNREAD
     }
-    large = [pk for upload, pk in unread.items() if not unpacks_within(upload.paths, LARGE_BYTES)]
+    large = [pk for upload, pk in unread.items() if _is_large(upload)]
     reads = [{"output": pk} for pk in unread.values() if pk not in large]
     jobs.enqueue(comparison, READ_TASK, [*({"output": pk, "then": large[1:]} for pk in large[:1]), *reads])
     jobs.enqueue(comparison, PAGES_TASK, [{"new_outputs": new_outputs or pending}], stage=jobs.Stage.COMBINE)
     if comparison.state == Comparison.State.DRAFT:
         context.queue(comparison)
+
+
+def _is_large(upload: Upload) -> bool:
+    return upload.size > LARGE_BYTES or not unpacks_within(upload.paths, LARGE_BYTES)
 
 
 def start(comparison: Comparison, *, wait: bool = False, watch: jobs.Handler | None = None) -> bool:

@@ -5,7 +5,6 @@ from typing import Any, cast
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -73,9 +72,8 @@ def _open(request: HttpRequest, comparison: Comparison, count: int) -> HttpRespo
             request, "Voting has not been opened, because the pages were not ready. Check them first."
         )
         return redirect("comparisons:setup", comparison.pk)
-    with transaction.atomic():
-        opening.open_voting(comparison)
-        evaluators.invite(comparison, count)
+    opening.open_voting(comparison)
+    evaluators.invite(comparison, count)
     return redirect("comparisons:evaluators", comparison.pk)
 
 

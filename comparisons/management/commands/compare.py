@@ -7,14 +7,13 @@ from typing import Any, Self, cast
 
 from django.contrib.auth.models import User
 from django.core.management import CommandParser
-from django.db import transaction
 
 from comparisons.forms.systems import LETTERS
 from comparisons.management import describing
 from comparisons.method.output import Kind
 from comparisons.method.pages.preview import Preview
 from comparisons.method.pages.rules import Rules
-from comparisons.models import Comparison
+from comparisons.models import MAX_EVALUATORS, Comparison
 from comparisons.readers.sample import read_headwords
 from comparisons.services import deleting, drafts, evaluators, opening, outputs, running
 from comparisons.services.outputs import NewOutput
@@ -99,6 +98,8 @@ class Command(EvalsiteCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         paths = options["paths"]
         outputs.check_room(len(paths))
+        if not 0 <= options["evaluators"] <= MAX_EVALUATORS:
+            raise InputError(f"A comparison can have from 0 to {MAX_EVALUATORS:,} evaluators.")
         given = [NewOutput([path], options=_read_options(options, at)) for at, path in enumerate(paths)]
         with progress_bar("Reading and comparing") as progress:
             comparison = drafts.create(
@@ -135,10 +136,9 @@ class Command(EvalsiteCommand):
         return preview
 
     def open(self, comparison: Comparison, preview: Preview, options: dict[str, Any]) -> None:
-        with transaction.atomic():
-            running.set_open_link(comparison, enabled=options["open_link"])
-            opening.open_voting(comparison)
-            urls = [full_url(each.path) for each in evaluators.invite(comparison, options["evaluators"])]
+        running.set_open_link(comparison, enabled=options["open_link"])
+        opening.open_voting(comparison)
+        urls = [full_url(each.path) for each in evaluators.invite(comparison, options["evaluators"])]
         open_url = full_url(comparison.open_path) if comparison.open_token else None
         self.note(f"Comparison {comparison.pk} is open. The links work while `evalsite serve` is running.")
         if options["json"]:

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from comparisons.method.output import Kind
 from comparisons.method.pages.blinding import drop_one_sided_details
 from comparisons.method.pages.content import Item, PageContent, Row
-from comparisons.method.pages.headwords import Headword
+from comparisons.method.pages.headwords import Forms, Headword
 from comparisons.method.pages.index import Index, scales_differ
 from comparisons.method.pages.items import (
     LONG_LIST,
@@ -20,7 +20,6 @@ from comparisons.method.pages.items import (
     readable,
     shortened,
 )
-from comparisons.method.pages.pairing import Forms
 from comparisons.method.pages.relations import for_headword
 from comparisons.method.pages.rules import TERMS_PER_PAGE, Rules
 from comparisons.method.pages.selection import Selection

@@ -14,6 +14,8 @@ class Headword(NamedTuple):
 
 Match = tuple[Headword, ...]
 """One headword as each system writes it."""
+Forms = Sequence[Headword | None]
+"""A headword as each system writes it, or None where one lacks it."""
 
 
 def match_headwords(systems: Sequence[Collection[Headword]]) -> list[Match]:

@@ -1,25 +1,16 @@
 """Which relation of one system is which of the others: by name, by content, or by the researcher's word."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 
-from comparisons.method.pages.headwords import Headword, match_headwords
+from comparisons.method.pages.headwords import Forms, match_headwords
 from comparisons.method.pages.index import Index
-from comparisons.method.pages.items import distinct, key
+from comparisons.method.pages.items import key
+from comparisons.method.pages.overlap import Member, best_matches
 from comparisons.method.pages.relations import with_placeholder
 from comparisons.method.pages.rules import Rules, RulesError
-
-MIN_DICE = 0.3
-MIN_SHARED = 2
-ENOUGH_HEADWORDS = 1000
-"""With many pairs of systems, contents are compared on an even spread of no fewer headwords than this."""
-
-Forms = Sequence[Headword | None]
-"""A headword as each system writes it, or None where one lacks it."""
-Member = tuple[int, str]
-"""A system's position, and the name of one of its relations."""
 
 
 @dataclass(frozen=True)
@@ -201,9 +192,8 @@ def _join_by_content(
     }
     if not pairs:
         return
-    spread = shared[:: max(1, min(len(pairs), len(shared) // ENOUGH_HEADWORDS))]
     row_of = {member: row for row in rows for member in row.names.items()}
-    matches = _mutual_best(_dice(systems, spread, pairs, depth, match_case))
+    matches = best_matches(systems, shared, pairs, depth, match_case)
     for dice, a, b in sorted(matches, key=lambda match: (-match[0], sorted([match[1][1], match[2][1]]))):
         one, other = row_of[a], row_of[b]
         if one.can_join(other):
@@ -211,41 +201,3 @@ def _join_by_content(
             one.fixed, one.by, one.dice = max(one.fixed, other.fixed), "content", dice
             row_of |= dict.fromkeys(other.names.items(), one)
             rows.remove(other)
-
-
-def _dice(
-    systems: Sequence[Index],
-    shared: Sequence[Forms],
-    pairs: set[tuple[int, int]],
-    depth: int,
-    match_case: bool,
-) -> dict[tuple[Member, Member], tuple[float, int]]:
-    """Give Dice's coefficient over (headword, item) pairs, and their number, for relations that share any."""
-    sizes: Counter[Member] = Counter()
-    overlap: Counter[tuple[Member, Member]] = Counter()
-    for forms in shared:
-        holders: list[dict[str, list[Member]]] = [defaultdict(list) for _ in systems]
-        for position, (system, word) in enumerate(zip(systems, forms, strict=True)):
-            for name, place in system.relations(word).items() if word else ():
-                keys = distinct(system.lists[place], match_case, depth)
-                sizes[position, name] += len(keys)
-                for each in keys:
-                    holders[position][each].append((position, name))
-        for in_a, in_b in ((holders[a], holders[b]) for a, b in pairs):
-            overlap.update(
-                (a, b) for each in in_a.keys() & in_b.keys() for a in in_a[each] for b in in_b[each]
-            )
-    return {(a, b): (2 * count / (sizes[a] + sizes[b]), count) for (a, b), count in overlap.items()}
-
-
-def _mutual_best(
-    scores: dict[tuple[Member, Member], tuple[float, int]],
-) -> Iterator[tuple[float, Member, Member]]:
-    rivals: dict[tuple[Member, int], list[float]] = defaultdict(list)
-    for (a, b), (dice, _) in scores.items():
-        rivals[a, b[0]].append(dice)
-        rivals[b, a[0]].append(dice)
-    for (a, b), (dice, count) in scores.items():
-        alone = all(sum(other >= dice for other in rivals[side]) == 1 for side in [(a, b[0]), (b, a[0])])
-        if dice >= MIN_DICE and count >= MIN_SHARED and alone:
-            yield dice, a, b

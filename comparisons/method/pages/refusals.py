@@ -33,17 +33,16 @@ def odd_one_out(systems: Sequence[Index], shared: int) -> tuple[Index, int] | No
 
 def few_headwords(system: Index, has: int, of: int, whose: str, *, intended: bool = False) -> Iterator[str]:
     """Warn of a system that has half or less of the headwords, and refuse one that has only a handful."""
-    problem = (
-        f"{system.label} has {f'only {has:,}' if has else 'none'} of the {counted(of, 'headword')} {whose}."
-    )
+    lack = f"has {f'only {has:,}' if has else 'none'} of the {counted(of, 'headword')} {whose}."
+    advice = "Check that it is the right file, with headwords written alike, or leave it out."
     if not has and len(system.headwords) == 1:
-        raise InputError(f"{problem} It is one list, like a term list, and systems must all be of one kind.")
-    if not has or (has < FEW_HEADWORDS and has <= REFUSED_SHARE * of and not intended):
-        raise (RulesError if has else InputError)(
-            f"{problem} Check that it is the right file, with headwords written alike, or leave it out."
-        )
+        advice = "It is one list, like a term list, and systems must all be of one kind."
+    if not has:
+        raise InputError(f"{system.label} {lack} {advice}")
+    if has < FEW_HEADWORDS and has <= REFUSED_SHARE * of and not intended:
+        raise RulesError(f"{system.label} {lack} {advice}")
     if has <= ODD_SHARE * of:
-        yield f"{problem} It is compared on those alone."
+        yield f"{system.name} {lack} It is compared on those alone."
 
 
 def nothing_shared(systems: Sequence[Index]) -> InputError:
