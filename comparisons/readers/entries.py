@@ -12,6 +12,7 @@ from evalsite.core import limits
 from evalsite.core.numerals import decimal_mark, is_missing, is_number, parse_numbers
 from evalsite.core.reading.file_set import FileSet
 from evalsite.core.reading.grid import Batch, Grid
+from evalsite.core.reading.header import mostly_numbers
 
 KEY_ROLES = ("system", "headword", "pos", "relation")
 NUMBER_ROLES = ("rank", "score", "frequency")
@@ -96,14 +97,19 @@ def gather(file_set: FileSet, layout: Layout, room: Room) -> Entries:
 
 
 def _few_valued(grid: Grid, columns: list[int]) -> list[int]:
-    """Return the columns whose values repeat most at the top, as the names of systems would."""
+    """Return the columns whose values repeat most at the top, as systems' names would: words first."""
     found = [column for column in columns if grid.sample(column) and repeats(grid, column)]
-    return sorted(found, key=lambda column: len(set(grid.sample(column))))[:WATCHED_COLUMNS]
+    return sorted(
+        found, key=lambda column: (mostly_numbers(grid.sample(column)), len(set(grid.sample(column))))
+    )[:WATCHED_COLUMNS]
 
 
 def _complete(file_set: FileSet, layout: Layout, batch: Batch, above: dict[str, str]) -> Batch:
     """Fill in headwords and relations that are written once above their items, and drop rows with no item."""
     items = batch.columns["item"]
+    if len(batch.columns) > 1 and "# " in "".join(items):  # A comment has a row to itself.
+        rows = zip(items, zip(*batch.columns.values(), strict=True), strict=True)
+        items[:] = ["" if item.startswith("# ") and "".join(cells) == item else item for item, cells in rows]
     keys = {role: batch.columns[role] for role in KEY_ROLES if role in batch.columns}
     gaps = any("" in column and (above[role] or any(column)) for role, column in keys.items())
     if not gaps and "" not in items:

@@ -7,7 +7,7 @@ from typing import Any
 
 from comparisons.method.output import Kind
 from comparisons.readers.columns import NAMES
-from comparisons.readers.layout import EXPORT_TOP_ROWS, FailedExportError, Layout, mapped
+from comparisons.readers.layout import EXPORT_TOP_ROWS, WORD_ROLES, FailedExportError, Layout, mapped
 from comparisons.readers.leftovers import not_read
 from comparisons.readers.tables import table_layout
 from evalsite.core.errors import InputError
@@ -72,7 +72,7 @@ def _records_layout(
         if _is_nested(value) and not file_set.options.columns:
             nested = _Nested(file.name)
             layout = mapped("JSON lists by headword", file.name, nested.rows(records), file.unit)
-            layout.unordered, layout.by_shape = nested.unordered, True
+            layout.unordered, layout.by_shape = nested.unordered, WORD_ROLES
             return layout
     table = table_layout(file_set, file_set.records_grid(file, records), kind)
     if table and table.format == "Table":

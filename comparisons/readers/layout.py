@@ -8,6 +8,7 @@ from evalsite.core.reading.grid import TOP_ROWS, Grid, Roles, Row
 
 FIELDS = ("headword", "pos", "relation", "item", "score", "frequency", "example", "system")
 """The cells of a row that a mapping makes."""
+WORD_ROLES = ("item", "headword")
 EXPORT_TOP_ROWS = 10
 """Sketch Engine's JSON and XML leave little to guess, and come in thousands of short files."""
 
@@ -29,8 +30,8 @@ class Layout:
     """Each relation, or else each headword, has a row of its own, above its items."""
     unordered: bool = False
     """The items were the keys of a JSON object, which has no order."""
-    by_shape: bool = False
-    """No header or format vouches for the items, so they are checked for leftover structure."""
+    by_shape: tuple[str, ...] = ()
+    """Roles that no header or format vouches for. They are checked for leftover structure."""
     unused: list[int] = field(default_factory=list)
     """Columns that nothing accounts for. They are checked for splitting the lists."""
 

@@ -8,17 +8,19 @@ from evalsite.core.errors import InputError
 Sign = tuple[str, re.Pattern[str], float]
 """What the items hold, its pattern, and the share of items past which it is structure and not chance."""
 
+RULE: Sign = ("a rule", re.compile(r"\S *(=>|->|→) *\S"), 0.0)
+HEADING: Sign = ("a heading", re.compile(r"\w:$"), 0.01)
 _SIGNS: list[Sign] = [
-    ("a rule", re.compile(r"\S\s*(=>|->|→)\s*\S"), 0.0),
+    RULE,
     ("a comment or a heading", re.compile(r"""^#+\s|(^|\s)['"‘“].+['"’”].*:$|^(={3,}|-{3,})\s*\w"""), 0.0),
     ("part of a list", re.compile(r"""[\[({]['"].*['"][,:]|^[\[({]+['"]|^-?\d*\.\d+[\])}]+,?$"""), 0.0),
-    ("a heading", re.compile(r"\w:$"), 0.01),
+    HEADING,
     ("a quoted word in a sentence", re.compile(r"""\w\s(['"‘“])\w[^'"’”]*['"’”](\W|$)"""), 0.01),
     ("a whole list", re.compile(r"(\D[,;|]|[,;|]\D).*(\D[,;|]|[,;|]\D)"), 0.3),
     ("a score", re.compile(r"\S[ :(=]+-?\d*\.\d+\)?$"), 0.3),
-    ("brackets", re.compile(r"^[\[({<].*[\s,].*[\])}>],?$"), 0.3),
+    ("brackets", re.compile(r"^[\[({<].*[\s,].*[\])}>],?$|\w\($|^[\[({]\w[^\])}]*$|^[^\[({]+[\])}],?$"), 0.3),
 ]
-_PUNCTUATION = re.compile(r"""[>→#'"‘“=:,;|.\[({<]|---""")
+_PUNCTUATION = re.compile(r"""[])}>→#'"‘“=:,;|.\[({<]|---""")
 
 
 def leftover(items: list[str], *, tolerance: float = 0.0, signs: Sequence[Sign] = _SIGNS) -> str:
@@ -31,9 +33,9 @@ def leftover(items: list[str], *, tolerance: float = 0.0, signs: Sequence[Sign] 
     return ""
 
 
-def refuse_structure(name: str, role: str, cells: list[str], *, only_sure: bool = False) -> None:
+def refuse_structure(name: str, role: str, cells: list[str], signs: Sequence[Sign] = _SIGNS) -> None:
     """Refuse a layout that was told by its shape alone, if the cells that would have a role hold structure."""
-    if found := leftover(cells, signs=_SIGNS[:2] if only_sure else _SIGNS):
+    if found := leftover(cells, signs=signs):
         raise not_read(name, f"the {role}s would hold {found}")
 
 

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterator
 
 from comparisons.method.output import Kind
 from comparisons.readers.columns import NAMES, repeats
-from comparisons.readers.layout import Layout, mapped
+from comparisons.readers.layout import WORD_ROLES, Layout, mapped
 from comparisons.readers.parts_of_speech import is_tag
 from evalsite.core.numerals import is_missing, is_number
+from evalsite.core.reading.file_set import FileSet
 from evalsite.core.reading.grid import Grid, Row
 from evalsite.core.reading.header import filled, header_keys, mostly_numbers
 from evalsite.core.reading.printed import is_printed, printed_entries
@@ -90,16 +91,19 @@ class NeighbourRows:
         ends_in_numbers = mostly_numbers((cells[-1] for cells in rows), 0.5)
         return kind is not Kind.TERMS and not ends_in_numbers and self.most_words > 2 + (kind is Kind.SKETCH)
 
-    def layout(self, *, by_shape: bool) -> Layout:
+    def layout(self, file_set: FileSet, *, by_shape: bool) -> Layout:
         layout = mapped(
-            "Headwords followed by their neighbours", self.grid.name, self._rows(), self.grid.unit
+            "Headwords followed by their neighbours", self.grid.name, self._rows(file_set), self.grid.unit
         )
-        layout.by_shape = by_shape and not self.printed
+        if by_shape:
+            layout.by_shape = ("headword",) if self.printed else WORD_ROLES
         return layout
 
-    def _rows(self) -> Iterator[Row]:
+    def _rows(self, file_set: FileSet) -> Iterator[Row]:
         for line, cells in self.grid.rows():
             headword, *rest = self._spread(cells)
+            if not rest:
+                file_set.skip(self.grid, line, "there are no neighbours")
             pos, system = (self._cell(cells, role) for role in ("pos", "system"))
             pairs = zip(rest[::2], [*rest[1::2], ""], strict=False) if self.scored else map(_with_score, rest)
             yield from (

@@ -128,7 +128,7 @@ class _Collector:
             yield from table_layouts(self.file_set, list(self.file_set.grids(file, NAMES)), self.wanted)
 
     def _add_layout(self, file: File, layout: Layout) -> None:
-        for role in ("item", "headword") if layout.by_shape else ():
+        for role in layout.by_shape:
             if role in layout.roles:
                 refuse_structure(layout.grid.name, role, layout.grid.sample(layout.roles[role]))
         kind = self._settle_kind(layout)

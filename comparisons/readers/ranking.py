@@ -67,7 +67,8 @@ def _refuse_blends(file_set: FileSet, layout: Layout, entries: Entries, groups: 
             own = _take(values, rows)
             items = _take(entries.columns["item"], rows) if is_numbers else [""] * len(own)
             if len(set(own) - {""}) > 1 and len(set(items)) < len(set(zip(items, own, strict=True))):
-                problem = f"{layout.grid.title(column)} splits the lists, as systems or relations would."
+                name = layout.grid.title(column)
+                problem = f"{name} splits the lists, as systems would. Give it a role, or leave it out."
                 raise file_set.unsure(layout.grid, layout.roles, problem, needs="system", ignorable=[column])
 
 

@@ -1,17 +1,18 @@
 """Lines with no delimiter. A space may part the columns or stand inside a term, and numbers show which."""
 
+import csv
 import re
 from collections.abc import Iterator
 
 from comparisons.method.output import Kind
 from comparisons.readers.columns import NAMES
 from comparisons.readers.layout import Layout, mapped
-from comparisons.readers.leftovers import leftover, not_read
+from comparisons.readers.leftovers import RULE, leftover, not_read
 from evalsite.core.numerals import is_number
 from evalsite.core.reading.file_set import FileSet
 from evalsite.core.reading.grid import Grid, Row
 from evalsite.core.reading.options import Question
-from evalsite.core.reading.printed import is_printed, printed_entries, split_off
+from evalsite.core.reading.printed import is_nested, is_printed, printed_entries, split_off
 
 LISTS = Question(
     "lists",
@@ -19,6 +20,7 @@ LISTS = Question(
     {"neighbours": "Yes: this is a thesaurus", "terms": "No: they are all terms"},
 )
 _SCORE_SET_APART = re.compile(r"(.+?)(?::| ?=| [-–]| [-=]>) (-?\d[\d.,eE-]*)|(.+) \((-?\d*[.,]\d+)\)")
+_QUOTED_BY_R = re.compile(r'"[^"]*" ["\d-]')
 _BULLET = re.compile(r"^(?:[-*•]\s+)+")
 
 
@@ -33,6 +35,8 @@ def split_printed_lists(file_set: FileSet, grid: Grid, kind: Kind | None) -> Lay
     for line, _ in grid.top[:titles]:
         file_set.skip(grid, line, "a title or note, not a row of the table")
     grid.top, lists = body, [printed_entries(cells[0]) for _, cells in body]
+    if any(map(is_nested, (cells[0] for _, cells in body))):
+        raise not_read(grid.name, "its lists hold other lists")
     headed = len(lists) > 1 and any(len(entries) > 1 for entries in lists) and kind is not Kind.TERMS
     if headed and lists[0][0][1]:
         raise not_read(grid.name, "its lists have no headwords")
@@ -57,6 +61,8 @@ def split_at_spaces(grid: Grid, kind: Kind | None, *, alone: bool) -> Grid:
     lines = [cells[0].split() for _, cells in grid.top[:60] if cells[0] and not cells[0].startswith("#")]
     body = lines[max(grid.above_gap, min(3, len(lines) // 3)) :]
     texts = [" ".join(words) for words in body]
+    if body and all(_QUOTED_BY_R.match(text) for text in texts):
+        return grid.resplit(lambda line: next(csv.reader([line], delimiter=" ")))
     if body and all(is_printed(split_off(text)[1]) for text in texts):
         return grid.resplit(split_off)
     if len(body) > 1 and all(map(_BULLET.match, texts)):
@@ -70,7 +76,10 @@ def split_at_spaces(grid: Grid, kind: Kind | None, *, alone: bool) -> Grid:
     leading, trailing = _usual(body), _usual([words[::-1] for words in body])
     if not leading and not trailing:
         lists_neighbours = (
-            kind is Kind.THESAURUS and alone and _are_headword_lines(body) and not leftover(texts)
+            kind is Kind.THESAURUS
+            and alone
+            and _are_headword_lines(body)
+            and not leftover(texts, signs=[RULE])
         )
         return grid.resplit(str.split) if lists_neighbours else grid
     middles = [words[leading : len(words) - trailing] for words in body]

@@ -14,8 +14,8 @@ from comparisons.readers.columns import (
     stated_kind,
 )
 from comparisons.readers.headerless import plain_roles
-from comparisons.readers.layout import Layout
-from comparisons.readers.leftovers import leftover, refuse_structure
+from comparisons.readers.layout import WORD_ROLES, Layout
+from comparisons.readers.leftovers import HEADING, RULE, leftover, not_read, refuse_structure
 from comparisons.readers.neighbour_rows import Columns, NeighbourRows, neighbour_columns
 from comparisons.readers.spaces import split_at_spaces, split_printed_lists
 from comparisons.readers.study_files import StudyFileError, refuse_study_table
@@ -76,6 +76,9 @@ def table_layout(file_set: FileSet, grid: Grid, kind: Kind | None) -> Layout | N
         _take_header(file_set, grid, known_tool=known_tool)
     if file_set.passes_over(grid):
         return None
+    is_lone_list = grid.breadth == 1 and not (grid.header or file_set.several or file_set.options.columns)
+    if is_lone_list and kind in (Kind.THESAURUS, Kind.SKETCH) and 1 < len(grid.gaps) < len(grid.top) / 2:
+        raise not_read(grid.name, "blank lines part it into blocks")
     layout = _recognise(file_set, grid, kind, outline, known_tool=known_tool)
     return sketch_engine.framed(file_set, layout, frame) if frame else layout
 
@@ -84,9 +87,12 @@ def _take_header(file_set: FileSet, grid: Grid, *, known_tool: bool) -> None:
     file_set.take_header(grid, NAMES)
     if len(grid.header) == 1 and grid.header[0].lower() not in _PLAIN_HEADERS:
         file_set.note(f"“{grid.header[0]}” at the top of {grid.name} is read as a header.", once="top")
-    apart = 0 if grid.header or known_tool else _rows_apart(grid)
-    if apart and not file_set.options.columns:  # No answer would mend a file of rules or comments.
-        refuse_structure(grid.name, "item", [cells[0] for _, cells in grid.top[apart:]], only_sure=True)
+    if grid.header or known_tool:
+        return
+    apart, lines = _rows_apart(grid), ["\t".join(cells) for _, cells in grid.top]
+    if not file_set.options.columns:  # No answer would mend these.
+        refuse_structure(grid.name, "item", lines[apart:], [RULE])
+        refuse_structure(grid.name, "item", lines if apart else [], [HEADING])
     if apart and file_set.ask(f"{grid.name}, at “{grid.top[0][1][0][:60]}”", TOP) == "title":
         for _ in range(apart):
             file_set.skip(grid, grid.top.pop(0)[0], "a title or note, not a row of the table")
@@ -112,7 +118,7 @@ def _recognise(
     chosen = file_set.given_columns(grid, OUTPUT_ROLES, REPEATABLE_ROLES)
     if not outline and (columns := _neighbour_columns(file_set, grid, kind, chosen)):
         file_set.preview(grid, {role: own for role, own in columns.items() if own})
-        return NeighbourRows(grid, columns, kind).layout(by_shape=not chosen)
+        return NeighbourRows(grid, columns, kind).layout(file_set, by_shape=not chosen)
     given = {role: own[0] for role, own in chosen.items() if role != "neighbours"}
     if known := tool_layout(file_set, grid, given):
         return known
@@ -133,7 +139,8 @@ def _recognise(
     layout.outline = sketch_engine.is_outline(grid, roles, indented=bool(outline))
     _note_evidence(file_set, grid, roles)
     if "item" not in given:
-        layout.kind, layout.by_shape = stated_kind(grid, roles), not has_names and not known_tool
+        layout.kind = stated_kind(grid, roles)
+        layout.by_shape = () if has_names or known_tool else WORD_ROLES
         layout.unused = _unused(file_set, grid, roles)
     return layout
 

@@ -206,12 +206,7 @@ class FileSet:
         """
         preview = table_preview(grid, roles)
         doubt = Doubt("columns", needs, [preview.reference(column + 1) for column in ignorable])
-        shown = grid.header or (grid.top[0][1] if grid.top else [])
-        columns = [f"{number} “{cell[:30]}”" for number, cell in enumerate(shown, 1)]
-        return UnsureError(
-            f"{grid.name}: {problem} Its columns are {listed(columns, 100)}.",
-            replace(self.report, preview=preview, doubt=doubt),
-        )
+        return UnsureError(f"{grid.name}: {problem}", replace(self.report, preview=preview, doubt=doubt))
 
     def offer(self, question: Question) -> None:
         """Put a question in the report, for the user to answer if they wish."""

@@ -68,10 +68,14 @@ class Grid:
         return max([len(self.header), *(len(cells) for _, cells in self.top)])
 
     @property
+    def gaps(self) -> list[int]:
+        """The places of the rows at the top that follow blank lines."""
+        return [place for place, (a, b) in enumerate(pairwise(self.top), 1) if b[0] > a[0] + 1]
+
+    @property
     def above_gap(self) -> int:
-        """How many rows, if there are few, stand above the only blank lines at the top."""
-        gaps = [place for place, (a, b) in enumerate(pairwise(self.top), 1) if b[0] > a[0] + 1]
-        return gaps[0] if len(gaps) == 1 and gaps[0] < min(4, len(self.top) - 1) else 0
+        """How many rows, if there are few, stand above the only gap at the top."""
+        return self.gaps[0] if len(self.gaps) == 1 and self.gaps[0] < min(4, len(self.top) - 1) else 0
 
     def sample(self, column: int) -> list[str]:
         """Return the filled cells at the top of a column."""

@@ -81,6 +81,15 @@ class TablePreview:
         return header if is_clear and self.columns.count(header) == 1 else str(number)
 
     @property
+    def contents(self) -> str:
+        """List the columns by number, each with its header and its first value."""
+        pairs = enumerate(zip(self.columns, self.values, strict=False), 1)
+        columns = [
+            f"{n} {header and f'“{header[:40]}”'} ({''.join(own[:1])[:20]})" for n, (header, own) in pairs
+        ]
+        return " ".join(f"Its columns are {listed(columns, 100)}.".split())
+
+    @property
     def summary(self) -> str:
         """Say which column took which role, and which were not used."""
         names = {n: f"“{cell[:40]}”" if cell else f"column {n}" for n, cell in enumerate(self.columns, 1)}
@@ -133,6 +142,8 @@ class UnsureError(InputError):
     The message says what is unclear and names no command-line option: each interface adds its own way to answer.
     """
 
-    def __init__(self, message: str, report: ReadReport) -> None:
-        super().__init__(message)
-        self.report = report
+    def __init__(self, problem: str, report: ReadReport) -> None:
+        shows_columns = report.doubt and report.doubt.about == "columns"
+        super().__init__(f"{problem} {report.preview.contents}" if report.preview and shows_columns else problem)
+        self.problem, self.report = problem, report
+        """`problem` is the message without the list of columns, for interfaces that show the preview."""

@@ -18,6 +18,12 @@ def is_printed(cell: str) -> bool:
     return _START.match(cell) is not None and cell[-1] in "])}" and not _RECORD.search(cell)
 
 
+def is_nested(cell: str) -> bool:
+    """Tell whether a printed list holds more than items, each perhaps paired with a score."""
+    outline = re.sub(r"np\.\w+\(([^()]*)\)", r"\1", re.sub(_STRING, "s", cell)).replace(" ", "")
+    return re.search(r":[\[({s]|.[\[({]s,[s\[({]|.[\[({]s[\])}]", outline) is not None
+
+
 def split_off(line: str) -> list[str]:
     """Return what stands before a printed list, and the list."""
     found = _START.search(line)

@@ -25,7 +25,7 @@ def read(upload: Upload, reader: Callable[[list[Path], ReadOptions], tuple[T, Re
     try:
         content, report = reader(upload.paths, upload.options)
     except UnsureError as error:
-        upload.state, upload.problem, report = Upload.State.UNSURE, str(error), error.report
+        upload.state, upload.problem, report = Upload.State.UNSURE, error.problem, error.report
     except InputError as error:
         # The last good preview stays, so that a wrong correction can be corrected in turn.
         report = replace(upload.report, skipped=[])

@@ -51,6 +51,9 @@ def read(tmp_path):
         ("Type\tPOS\tHeadword\tFreq\nthe\tNone\tNone\t9\nof\tNone\tNone\t5\n", ["the", "of"]),
         ("id,text,score\n1,rotor,0.5\n2,blade,0.4\n", ["rotor", "blade"]),
         ("domain,term\nwind,rotor\nwind,blade\n", ["rotor", "blade"]),
+        ("term,score\na,2\n# checked so far\nb,1\n", ["a", "b"]),
+        ('"term" "p"\n"1" "a b" 0.5\n"2" "c" 0.4\n', ["a b", "c"]),
+        ("item,gloss\na,the first\nb,the second\n", ["a", "b"]),
         ("item\nalpha 1\nbeta 2\n", ["alpha 1", "beta 2"]),
         (
             "term number 0\nterm number 1\nterm number 2\n",
@@ -99,6 +102,7 @@ def test_awkward_term_lists_are_read_as_meant(read, content, expected, kind):
         ("wind farm\nrotor blade\n", {"out": ["wind farm", "rotor blade"]}),
         ("corpus,x\nsubcorpus,-\n1983,0,-m\n1984,0.5,77\n007,0.4,7\n", {"1983": ["1984", "007"]}),
         ("word;score;contexts\nx;0.5;p, q, r\ny;0.4;s, t, u\n", {"out": ["x", "y"]}),
+        ("a b:0.5 c:0.4\nd e:0.5 f:0.3\n", {"a": ["b", "c"], "d": ["e", "f"]}),
         ("a b c d\ne f g\n", {"a": ["b", "c", "d"], "e": ["f", "g"]}),
         ("a\t1984\t0.5\na\t007\t0.4\n", {"a": ["1984", "007"]}),
         ('{"error": [["x", 1]], "terms": [["y", 1]]}', {"error": ["x"], "terms": ["y"]}),
@@ -175,6 +179,11 @@ def test_the_wrong_kind_is_named_with_its_file(read, content, kind, looks):
         ("phone:\nradio 0.5\ntv 0.3\ntea:\nmilk 0.4\ncocoa 0.2\n", "a heading"),
         ("a\t{'word': 'x', 'sim': 0.5}\nb\t{'word': 'y', 'sim': 0.4}\n", "part of a list"),
         ("a\n\tx\t0.5\n\ty\t0.4\nb\n\tz\t0.3\n", "no headword beside it"),
+        ("{'tea': ['milk', 'cocoa'], 'tv': ['radio']}\n", "hold other lists"),
+        ("[('tea', 'milk', 0.5), ('tv', 'radio', 0.4)]\n", "hold other lists"),
+        ("(0.6, 'milk')\n(0.5, 'cocoa')\n(0.4, 'chai')\n", "brackets"),
+        ("Counter({'the': 5, 'of': 3})\n", "brackets"),
+        ("Near tea:\nmilk\n\nNear tv:\nradio\nset\n", "a heading"),
         ("tv, radio, set\ntea, chai\nkiln => oven\n", "a rule"),
         ("phone -> radio, tv, set\ntea -> milk, cocoa, chai\n", "a rule"),
         ("radio\ntv\n# tea\nmilk\ncocoa\n", "a comment"),
@@ -190,6 +199,11 @@ def test_a_layout_that_no_answer_would_mend_is_said_not_to_be_read(read, content
     ) as refused:
         read(content, kind)
     assert not isinstance(refused.value, UnsureError)
+
+
+def test_blocks_parted_by_blank_lines_are_not_taken_for_one_headwords_list(read):
+    with pytest.raises(InputError, match="blank lines part it into blocks"):
+        read("tea\nmilk\nchai\n\ntv\nradio\nset\n\noak\nelm\nash\n", Kind.THESAURUS)
 
 
 def test_one_odd_term_in_a_long_list_is_a_term(read):
