@@ -57,7 +57,7 @@ NAMES = Names(
 REMARKS = Names(
     {
         "remark": "note notes remark remarks comment comments context contexts url variants "
-"variantesorthographiques pattern matrice"
+        "variantesorthographiques pattern matrice"
     }
 )
 """Columns that are known to say something about an item, and so hold no headword and split no list."""
@@ -105,7 +105,9 @@ def named_roles(file_set: FileSet, grid: Grid, kind: Kind | None, given: Roles) 
             raise file_set.unsure(grid, roles, "no header says which column holds the items.", needs="item")
         roles["item"] = unknown.pop()
     is_plain = kind is None and header_keys("".join(grid.header[roles["item"] :][:1]))[0] == "item"
-    is_terms = (is_plain or (kind or stated_kind(grid, roles)) is Kind.TERMS) and not repeats(grid, roles["item"])
+    is_terms = (is_plain or (kind or stated_kind(grid, roles)) is Kind.TERMS) and not repeats(
+        grid, roles["item"]
+    )
     if unknown and "headword" not in roles and not is_terms:
         problem = f"{_quoted(grid, unknown)} could hold headwords or items too."
         if repeats(grid, roles["item"]):

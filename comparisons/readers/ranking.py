@@ -46,7 +46,7 @@ def ranked_lists(file_set: FileSet, layout: Layout, entries: Entries) -> Iterato
                 groups[key] = sorted(
                     groups[key], key=lambda row: math.inf if measure[row] is None else sign * measure[row]
                 )
-    elif any(mostly_numbers(layout.grid.sample(column)) for column in layout.unused) and _scattered(groups):
+    elif _has_unnamed_numbers(file_set, layout) and _scattered(groups):
         problem = "a headword's rows are scattered, and no header says which column ranks them."
         raise file_set.unsure(layout.grid, layout.roles, problem, needs="score")
     waiting = list(reversed(groups.items()))
@@ -60,16 +60,24 @@ def ranked_lists(file_set: FileSet, layout: Layout, entries: Entries) -> Iterato
 
 
 def _refuse_blends(file_set: FileSet, layout: Layout, entries: Entries, groups: Groups) -> None:
-    """Ask about an unused column that parts a list. One of numbers does so only if it tells repeats apart."""
+    """Ask about an unused column that parts a list.
+
+    One of numbers, or one that the user passed over in naming the others, does so only if it tells repeats apart.
+    """
     for column, values in entries.unused.items():
-        is_numbers = mostly_numbers(layout.grid.sample(column))
+        needs_repeats = "item" in file_set.options.columns or mostly_numbers(layout.grid.sample(column))
         for rows in groups.values():
             own = _take(values, rows)
-            items = _take(entries.columns["item"], rows) if is_numbers else [""] * len(own)
+            items = _take(entries.columns["item"], rows) if needs_repeats else [""] * len(own)
             if len(set(own) - {""}) > 1 and len(set(items)) < len(set(zip(items, own, strict=True))):
                 name = layout.grid.title(column)
                 problem = f"{name} splits the lists, as systems would. Give it a role, or leave it out."
                 raise file_set.unsure(layout.grid, layout.roles, problem, needs="system", ignorable=[column])
+
+
+def _has_unnamed_numbers(file_set: FileSet, layout: Layout) -> bool:
+    unused = [] if "item" in file_set.options.columns else layout.unused
+    return any(mostly_numbers(layout.grid.sample(column)) for column in unused)
 
 
 def _best(
@@ -120,7 +128,7 @@ def _group(entries: Entries) -> Groups:
     order = range(len(numbers)) if in_order else sorted(range(len(numbers)), key=numbers.__getitem__)
     sizes = Counter(numbers)
     bounds = pairwise(accumulate((sizes[number] for number in entries.keys.values()), initial=0))
-    groups = {
+    groups: Groups = {
         key: order[start:end] for key, (start, end) in zip(entries.keys, bounds, strict=True) if end > start
     }
     entries.keys.clear()

@@ -141,7 +141,7 @@ def _recognise(
     if "item" not in given:
         layout.kind = stated_kind(grid, roles)
         layout.by_shape = () if has_names or known_tool else WORD_ROLES
-        layout.unused = _unused(file_set, grid, roles)
+    layout.unused = _unused(file_set, grid, roles)
     return layout
 
 

@@ -144,6 +144,8 @@ class UnsureError(InputError):
 
     def __init__(self, problem: str, report: ReadReport) -> None:
         shows_columns = report.doubt and report.doubt.about == "columns"
-        super().__init__(f"{problem} {report.preview.contents}" if report.preview and shows_columns else problem)
+        super().__init__(
+            f"{problem} {report.preview.contents}" if report.preview and shows_columns else problem
+        )
         self.problem, self.report = problem, report
         """`problem` is the message without the list of columns, for interfaces that show the preview."""

@@ -22,7 +22,7 @@ class ReadOptionsSerializer(DataclassSerializer):
     help_texts = {
         "encoding": "Such as utf-8 or cp1252.",
         "columns": "Role to column, by header or by number from 1 (as text), or to a list of columns where "
-        "a role can have several. If given, it is the whole mapping.",
+        "a role can have several. The formats' pages say which others are still found by name.",
         "ignore": "Columns to leave out, while the others are recognised as usual.",
         "answers": "The key of each of the report's questions, to the choice made.",
     }

@@ -436,6 +436,8 @@ def test_any_column_that_splits_the_lists_is_asked_about_however_far_down_it_doe
     with pytest.raises(UnsureError, match="“window” splits the lists") as asked:
         read_outputs(paths)
     assert asked.value.report.doubt.ignorable == ["window"]
+    with pytest.raises(UnsureError, match="“window” splits the lists"):
+        systems(paths, columns={"headword": "headword", "item": "item"})
     assert tuple(systems(paths, columns={"system": "window"})) == names
     assert list(systems(paths, ignore=["window"])) == [""]
 
