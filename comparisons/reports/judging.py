@@ -51,7 +51,7 @@ def _votes(judge: Judge, people: CountedVotes) -> Votes:
 
 def _result(judge: Judge, votes: Votes, people: CountedVotes, rule: Rule) -> ModelResult:
     names, theirs = people.scope.systems, people.votes
-    shared = beside(votes, theirs, names, rule)
+    shared = beside(votes, theirs, people.pages.items_by_round, names, rule)
     margins, points = (
         theirs.by_page.margin / np.maximum(1, theirs.by_page.cells),
         theirs.points / np.maximum(1, theirs.seen_by),

@@ -22,8 +22,11 @@ def model_placings(model: Votes, pages: Mask, names: Sequence[str], rule: Rule) 
     )
 
 
-def beside(model: Votes, people: Votes, names: Sequence[str], rule: Rule) -> Shared | None:
-    """Set a model's votes beside the people's. None if they have no page in common."""
+def beside(model: Votes, people: Votes, items: Ints, names: Sequence[str], rule: Rule) -> Shared | None:
+    """Set a model's votes beside the people's. None if they have no page in common.
+
+    `items` numbers each target's item: in a ranking, two people meet on an item far more often than on a page.
+    """
     pages = model.by_page.seen & people.by_page.seen
     if not pages.any():
         return None
@@ -38,6 +41,7 @@ def beside(model: Votes, people: Votes, names: Sequence[str], rule: Rule) -> Sha
     ]
     buttons = pages[people.targets.page]
     by_page, by_button = page_calls(people)[:, pages], button_calls(people)[:, buttons]
+    by_item = np.array([sums(items[buttons], calls, 0) for calls in by_button])
     return Shared(
         pages=int(pages.sum()),
         model=its,
@@ -47,7 +51,7 @@ def beside(model: Votes, people: Votes, names: Sequence[str], rule: Rule) -> Sha
         with_people=_with_people(
             page_calls(model)[:, pages] @ by_page.T, button_calls(model)[:, buttons] @ by_button.T
         ),
-        among_people=Likeness(_same_call(by_page), alpha(by_page), alpha(by_button)),
+        among_people=Likeness(_same_call(by_page), alpha(by_page), alpha(by_item)),
     )
 
 
