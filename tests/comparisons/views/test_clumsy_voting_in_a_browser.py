@@ -147,6 +147,18 @@ def test_after_a_restore_waiting_clicks_never_land_on_another_page(new_tab, link
     assert not Click.objects.exists()
 
 
+def test_after_a_restore_from_before_start_the_page_says_so_and_starts_again(new_tab, link):
+    tab = begin(new_tab(), link(opened(*ONE_PAGE)))
+    Assignment.objects.all().delete()
+    Evaluator.objects.update(started_at=None, page_count=0, holds_until=None)
+    press(tab, "Plus: plum")
+    expect(tab.get_by_role("alert")).to_contain_text("restored from a backup")
+    expect(tab.get_by_role("alert")).to_contain_text("could not be counted: 1")
+    press(begin(tab, tab.url), "Plus: tree")
+    until_saved(tab)
+    assert scores() == (1, 0)
+
+
 def test_after_a_restore_an_open_page_sends_again_what_the_backup_lacks(new_tab, link):
     tab = begin(new_tab(), link(opened(*ONE_PAGE)))
     press(tab, "Plus: plum", 2)
