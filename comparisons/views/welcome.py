@@ -13,14 +13,18 @@ from comparisons.texts import texts
 from comparisons.views.inlined import evaluator_page
 
 
+def wording(consent: str, questions: str) -> str:
+    """A digest of what the welcome page asks, or "" if it asks nothing."""
+    return (
+        hashlib.sha256(repr((consent, questions)).encode()).hexdigest()[:16] if consent or questions else ""
+    )
+
+
 class StartForm(forms.Form):
     """Consent and questions. Answers to any other wording than the present one are not taken."""
 
     def __init__(self, request: HttpRequest, comparison: Comparison) -> None:
-        asked = repr((comparison.consent, comparison.question_list)).encode()
-        self.wording = (
-            hashlib.sha256(asked).hexdigest()[:16] if comparison.consent or comparison.questions else ""
-        )
+        self.wording = wording(comparison.consent, comparison.questions)
         self.outdated = request.method == "POST" and request.POST.get("wording", "") != self.wording
         super().__init__(request.POST if request.method == "POST" and not self.outdated else None)
         self.comparison, said = comparison, texts(comparison.language)

@@ -17,8 +17,9 @@ before = roster.standings([first])[0]
 running.configure(comparison, pages_each=1)
 newcomer = started(comparison)
 covered = [page.dealt for subject in comparison.subjects.order_by("number") for page in coverage.pages_of(subject)]
-for title in "apple", "leek", "oak":
-    vote(first, title, {"plum": 1} if title == "apple" else {})
+# The first few click ids are already in use on "apple".
+for title, clicks in ("oak", {"ash": 5}), ("leek", {}), ("apple", {"plum": 1}):
+    vote(first, title, clicks)
 after = roster.standings([first])[0]
 assert hand == list(first.assignments.values_list("page", "position", "a_left"))
 print(json.dumps([
@@ -30,4 +31,4 @@ print(json.dumps([
 def test_they_carry_on_with_the_same_pages_and_their_votes_count_as_coverage(tmp_path):
     with Stack(tmp_path) as site:
         site.run("restore", BACKUP)
-        assert json.loads(site.python(CARRYING_ON)) == [[1, 3, "started"], [3, 4, "finished"], [1, 1, 1], 1]
+        assert json.loads(site.python(CARRYING_ON)) == [[1, 3, "started"], [3, 9, "finished"], [1, 1, 1], 1]
