@@ -8,7 +8,7 @@ from evalsite.accounts import services as accounts
 from evalsite.management.commands import web
 from evalsite.management.commands.worker import add_worker_options
 from evalsite.server import processes, worker
-from evalsite.workspace import links
+from evalsite.workspace import access, links
 
 
 class Command(web.Command):
@@ -25,7 +25,7 @@ class Command(web.Command):
     def way_in(self) -> list[str]:
         if not settings.DEMO:
             return super().way_in()
-        if not accounts.find(accounts.DEMO_USER):
+        if not access.find_user(accounts.DEMO_USER):
             self.note("Making up the demo's data…")
             # In a process of its own, so that the web server does not inherit what this imports.
             making = processes.start(make_demo)
