@@ -322,3 +322,13 @@ def test_listed_headwords_reach_word_vectors_without_changing_another_comparison
     copy.refresh_from_db()
     assert [page.headword for page in preparing.load_pages(copy).contents] == ["w2", "w5"]
     assert [output.contents["headwords"] for output in original.outputs] == [1, 1]
+
+
+def test_a_draft_that_is_down_to_one_system_still_opens_everywhere(signed_in, api, researcher):
+    pk = draft(owner=researcher).pk
+    assert "at least two systems" in post(signed_in, system_path(0), action="remove")
+    assert "only system" in post(signed_in, system_path(0), action="remove")
+    for path in ["/", *(f"/comparisons/{pk}/{tab}" for tab in ("", "settings/", "context/", "try/"))]:
+        assert signed_in.get(path, follow=True).status_code < 500, path
+    assert api.get("/api/v1/dashboard/").status_code == 200
+    assert api.get(f"/api/v1/comparisons/{pk}/setup/").json()["output_b"] is None
