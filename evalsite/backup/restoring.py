@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import tempfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from zipfile import BadZipFile, ZipFile
@@ -120,11 +120,22 @@ def _new_postgresql() -> Iterator[None]:
         for table in connection.introspection.table_names():
             if table.startswith(ours):
                 cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
-        yield
+        with connection.execute_wrapper(_settle_before_schema_change):
+            yield
+
+
+def _settle_before_schema_change(execute: Callable[..., object], sql: str, *rest: object) -> object:
+    """Run the deferred checks of foreign keys first, since PostgreSQL changes no table that has some pending.
+
+    In an upgrade, commits would have run them. A restore is all one transaction.
+    """
+    if sql.lstrip().upper().startswith(("ALTER", "CREATE", "DROP")):
+        connection.check_constraints()
+    return execute(sql, *rest)
 
 
 def _fill(zipped: ZipFile, manifest: archive.Manifest) -> None:
-    executor = _executor()
+    executor = MigrationExecutor(connection)
     stored = tables.stored_models(executor.migrate(_last_of(manifest.migrations, executor)))
     with transaction.atomic(), connection.cursor() as cursor:
         for model in stored:
@@ -133,17 +144,8 @@ def _fill(zipped: ZipFile, manifest: archive.Manifest) -> None:
         connection.check_constraints()
         for statement in connection.ops.sequence_reset_sql(no_style(), stored):
             cursor.execute(statement)
-    executor = _executor()
+    executor = MigrationExecutor(connection)
     executor.migrate(executor.loader.graph.leaf_nodes())
-
-
-def _executor() -> MigrationExecutor:
-    def settle(action: str, *unused: object) -> None:
-        # Does for constraints what a commit would, since on PostgreSQL all of this is one transaction.
-        if action == "apply_success" and connection.vendor == "postgresql":
-            connection.check_constraints()
-
-    return MigrationExecutor(connection, settle)
 
 
 def _last_of(migrations: list[schema.Migration], executor: MigrationExecutor) -> list[schema.Migration]:

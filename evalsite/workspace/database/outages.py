@@ -10,7 +10,8 @@ DATABASE_AWAY = "The database cannot be reached."
 
 _SQLITE_AWAY = {sqlite3.SQLITE_BUSY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY}
 _POSTGRESQL_DISK_FULL = "53100"
-_POSTGRESQL_PAST_A_LIMIT = "54"
+_POSTGRESQL_OUR_FAULT = ("54", "55000", "55006")
+"""Past a limit, or an object in the wrong state: trying again would not help."""
 
 
 def outage(error: BaseException | None) -> str:
@@ -24,4 +25,4 @@ def outage(error: BaseException | None) -> str:
     state = getattr(error.__cause__, "sqlstate", None) or ""
     if state == _POSTGRESQL_DISK_FULL:
         return DISK_FULL
-    return "" if state.startswith(_POSTGRESQL_PAST_A_LIMIT) else DATABASE_AWAY
+    return "" if state.startswith(_POSTGRESQL_OUR_FAULT) else DATABASE_AWAY
