@@ -46,13 +46,20 @@ class NameForm(forms.Form):
 class SetUpForm(forms.Form):
     """A study's settings. Assessors and labels are posted by their place, since a browser may alter their text."""
 
-    def __init__(self, data: Mapping[str, Any] | None, contents: Contents, plan: Plan | None) -> None:
+    def __init__(
+        self,
+        data: Mapping[str, Any] | None,
+        contents: Contents,
+        plan: Plan | None,
+        choices: Mapping[str, Any] | None = None,
+    ) -> None:
+        """Start from the `choices` that an earlier form gave, or else from the plan."""
         super().__init__(data)
         self.contents = contents
         self.names = [assessor.name for assessor in contents.assessors]
         self.saved = saved = plan.settings if plan else Settings("", unjudged=contents.unjudged)
         # One group more than there are, so that another can be added.
-        posted = sum(key.startswith("merge-name-") for key in data or ())
+        posted = sum(key.startswith("merge-name-") for key in data or choices or ())
         self.groups = [*saved.merge, *[""] * max(1, min(posted, limits.ASSESSORS) - len(saved.merge))]
         self._add_authority()
         self.fields["leave_out"] = self._checkboxes("Leave out", saved.leave_out)
@@ -65,6 +72,46 @@ class SetUpForm(forms.Form):
             self.fields[name] = field(label=setting.label, help_text=setting.help)
             self.fields[name].widget.attrs.update(min=setting.low, max=setting.high)
         self.initial = {name: getattr(saved, name) for name in ("unjudged", "classifier", *_AS_GIVEN)}
+        self._restore(choices or {})
+
+    def choices(self) -> dict[str, Any]:
+        """Return what was posted, valid or not. Assessors and labels go by name, as a new reading may move them."""
+        chosen = {}
+        for field in self:
+            names, value = self._assessors_in(field), field.data
+            if names is not None:
+                value = (
+                    [names[it] for it in value if it in names]
+                    if isinstance(value, list)
+                    else names.get(value)
+                )
+            # PostgreSQL's JSON cannot hold a NUL.
+            chosen[self._key(field)] = value.replace("\0", "") if isinstance(value, str) else value
+        return chosen
+
+    def _restore(self, choices: Mapping[str, Any]) -> None:
+        for field in (field for field in self if self._key(field) in choices):
+            names, value = self._assessors_in(field), choices[self._key(field)]
+            if names is not None:
+                places = {name: int(place) for place, name in names.items()}
+                value = (
+                    [places[it] for it in value if it in places]
+                    if isinstance(value, list)
+                    else places.get(value)
+                )
+            self.initial[field.name] = value
+
+    def _key(self, field: forms.BoundField) -> str:
+        """Return what a field's value is kept under: its name or, for a label's meaning, that label."""
+        kind, _, place = field.name.partition("-")
+        return f"label:{self.contents.labels[int(place)].name}" if kind == "label" else field.name
+
+    def _assessors_in(self, field: forms.BoundField) -> dict[str, str] | None:
+        """Return the names behind the places that a field posts, or None if it is no choice of assessors."""
+        if not isinstance(field.field, forms.TypedChoiceField | forms.TypedMultipleChoiceField):
+            return None
+        merged = [f"merged:{number}" for number in range(len(self.groups))]
+        return {str(place): name for place, name in enumerate([*self.names, *merged])}
 
     def _add_authority(self) -> None:
         about = "The assessor whose word counts. The others are the stand-ins."

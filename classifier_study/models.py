@@ -57,6 +57,9 @@ class Study(Work):
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     stored_plan = models.JSONField(null=True)
     stored_earlier_plan = models.JSONField(null=True, help_text="The plan before the files last changed.")
+    stored_choices = models.JSONField(
+        null=True, help_text="The set-up form's values, while they give no plan."
+    )
     stored_report = models.JSONField(null=True)
     topic_count = models.PositiveIntegerField(default=0, help_text="How many topics the plan keeps.")
     vectors = models.ForeignKey(

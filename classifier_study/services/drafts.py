@@ -1,6 +1,7 @@
 """Setting a study up: from uploaded files to a plan that is ready to run."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import msgspec
 from django.contrib.auth.models import User
@@ -128,8 +129,14 @@ def set_up(study: Study, settings: Settings) -> Plan:
         if (fresh.dataset.reading, fresh.vectors_id) != (study.dataset.reading, study.vectors_id):
             raise InputError("The files have just been read again. Check the set-up once more.")
         reset(fresh, plan)
+        keep_choices(fresh, None)
     study.refresh_from_db()
     return plan
+
+
+def keep_choices(study: Study, choices: Mapping[str, Any] | None) -> None:
+    """Keep a set-up that gives no plan yet, so that it outlasts a reload or a new reading of the files."""
+    Study.objects.filter(pk=study.pk).update(stored_choices=choices)
 
 
 def reset(study: Study, plan: Plan | None) -> None:
@@ -164,6 +171,7 @@ def duplicate(study: Study) -> Study:
             stored_prices=fresh.stored_prices,
             stored_plan=fresh.stored_plan,
             stored_earlier_plan=fresh.stored_earlier_plan,
+            stored_choices=fresh.stored_choices,
             topic_count=fresh.topic_count,
         )
 

@@ -44,13 +44,15 @@ def set_up(request: HttpRequest, pk: int) -> HttpResponse:
     form = None
     if contents := study.dataset.contents:
         posted = request.method == "POST" and "correct" not in request.POST
-        form = SetUpForm(request.POST if posted else None, contents, study.last_plan)
+        form = SetUpForm(request.POST if posted else None, contents, study.last_plan, study.stored_choices)
         if form.is_valid():
             with errors_on(form):
                 drafts.set_up(study, form.settings())
                 if "run" in request.POST:
                     runs.start(study)
                     return redirect(study)
+        if form.errors:
+            drafts.keep_choices(study, form.choices())
     context = {
         "study": study,
         "status": status(study),
@@ -59,7 +61,7 @@ def set_up(request: HttpRequest, pk: int) -> HttpResponse:
         "corrections": corrections,
         "files": {role: FilesForm(prefix=role) for role in mending.ROLES},
         "form": form,
-        "plan": study.plan if form and not form.errors else None,
+        "plan": study.plan if form and not form.errors and not study.stored_choices else None,
         "worker_running": jobs.worker_running(),
         "tab": "setup",
     }

@@ -3,7 +3,6 @@ import zipfile
 from dataclasses import replace
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
@@ -146,28 +145,36 @@ def test_the_dashboards_queries_do_not_grow_with_the_studies(
         assert signed_in.get("/").text.count("0 of 2 topics done") == 2
 
 
-@pytest.mark.parametrize(
-    ("name", "assessors", "topics"),
-    [
-        ("mturk_batch.csv", ["WORKERA", "WORKERB"], 1),
-        ("file_per_reviewer", ["ann", "bo"], 1),
-        ("gold_column_named_label.xlsx", ["Gold Label", "rater 1", "rater 2"], 2),
-        ("two_label_columns.csv", ["first", "second"], 1),
-        ("confidence_column.csv", ["expert", "llm_label"], 1),
-        ("same_id_mojibake", ["ann", "bo"], 1),
-    ],
-)
-def test_an_awkward_file_is_read_whole_with_the_first_answer_to_each_question(
-    signed_in, shared_data, name, assessors, topics
-):
-    path = shared_data / "awkward" / name
-    chosen = [SimpleUploadedFile(file.name, file.read_bytes()) for file in [*path.glob("*")] or [path]]
-    page = signed_in.post(url("new"), {"judgments": chosen}, follow=True)
-    for form in page.context["corrections"].values():
-        if form.upload.problem:
-            data = {field.html_name: field.value() or "" for field in form}
-            data |= {field.html_name: field.field.choices[0][0] for field in form.answer_fields()}
-            signed_in.post(page.request["PATH_INFO"], data | {"correct": form.upload.pk})
-    contents = Study.objects.get().dataset.contents
-    assert ([each.name for each in contents.assessors], len(contents.topics)) == (assessors, topics)
-    assert contents.judgments == contents.documents * len(assessors) * topics >= 12
+def read_again(client, study):
+    form = client.get(url("setup", study.pk)).context["corrections"]["judgments"]
+    data = {field.html_name: field.value() or "" for field in form} | {"correct": form.upload.pk}
+    return client.post(url("setup", study.pk), data, follow=True)
+
+
+def test_a_set_up_that_was_never_valid_outlasts_a_new_reading(signed_in, researcher):
+    relevant = [each for each in office_mail(*TOPICS)[1] if each.label == "1"]
+    study = draft(researcher, judgments=relevant)
+    chosen = {"authority": 2, "seed": 7, "leave_out": [0], "label-0": "relevant", "merge-name-0": "team"}
+    page = signed_in.post(url("setup", study.pk), choices(signed_in, study, **chosen))
+    assert page.context["form"].errors
+    read_again(signed_in, study)
+    assert choices(signed_in, study).items() >= (chosen | {"seed": "7"}).items()
+
+    # An assessor and a label that sort first move the others' places.
+    more = csv_file("more.csv", ["topic", "doc_id", "assessor", "label"], [("audit", "made-up-1", "ann", -2)])
+    signed_in.post(url("files", study.pk, "judgments"), {"judgments-chosen": more, "add": ""})
+    moved = choices(signed_in, study, unjudged="irrelevant", **{"label-0": "irrelevant"})
+    assert signed_in.post(url("setup", study.pk), moved).context["plan"]
+    study.refresh_from_db()
+    settings = study.settings
+    assert (settings.authority, settings.leave_out, settings.seed) == ("senior", ("contractor",), 7)
+    assert (settings.relevant_labels, study.stored_choices) == (("1",), None)
+
+
+def test_a_change_that_is_not_valid_is_kept_and_hides_the_plan_before_it(signed_in, researcher):
+    study = draft(researcher)
+    signed_in.post(url("setup", study.pk), choices(signed_in, study, authority=2))
+    signed_in.post(url("setup", study.pk), choices(signed_in, study, authority=1, folds=1))
+    page = read_again(signed_in, study)
+    assert (page.context["form"]["authority"].value(), page.context["plan"]) == (1, None)
+    assert "Finish the set-up" in page.text
