@@ -1,14 +1,13 @@
 """The roles of a table's columns, by their names. Documents and judgments find ids alike, so that they match."""
 
 import hashlib
-import statistics
-from collections import Counter
 from collections.abc import Collection
 
 from classifier_study.readers.labels import are_usual
+from evalsite.core.numerals import is_number
 from evalsite.core.reading.file_set import FileSet
 from evalsite.core.reading.grid import Batch, Grid, Roles
-from evalsite.core.reading.header import Names, header_keys, mostly_numbers
+from evalsite.core.reading.header import Names, header_keys
 from evalsite.core.wording import listed
 
 DOCUMENT_ROLES = {"doc_id": "Document id", "title": "Title", "text": "Text"}
@@ -18,7 +17,7 @@ REPEATABLE_ROLES = ("label",)
 # A role goes to its first group of names that a header has. So an id that was imported into a labelling tool
 # comes before the tool's own.
 _GROUPS = {
-    "topic": ["topic topicid queryid qid topicno query"],
+    "topic": ["topic topicid queryid qid topicno", "query"],
     "assessor": [
         "assessor assessorid annotator annotatorid judge judgeid rater raterid reviewer coder worker workerid "
         "completedby labeler labeller",
@@ -54,75 +53,45 @@ def named_roles(
     roles = dict(given)
     for role in (role for role in _GROUPS if role in wanted and role not in given):
         free = (names.columns(header, role, {*taken, *roles.values()}) for names in _RANKED[role])
-        columns = [column for column in next(filter(None, free), []) if not _is_the_text(grid, role, column)]
-        if len(columns) > 1 and not (role in ("topic", "assessor") and _group_rows_alike(grid, columns)):
-            problem = (
-                f"{headers(grid, columns)} could each be the {JUDGMENT_ROLES[role].lower()}. Choose one."
-            )
+        columns: list[int] = next(filter(None, free), [])
+        if len(columns) > 1:
+            problem = f"{headers(grid, columns)} could each be the {JUDGMENT_ROLES[role].lower()}."
             raise file_set.unsure(grid, {**roles, role: columns[0]}, problem, ignorable=columns[1:])
         if columns:
             roles[role] = columns[0]
-    if "doc_id" not in roles and 0 not in {*taken, *roles.values()} and _starts_with_ids(grid, roles):
+    is_free = len(header) > 1 and is_unheaded(grid.header[0]) and 0 not in {*taken, *roles.values()}
+    if "doc_id" not in roles and is_free and _first_is_ids(grid, roles):
         roles["doc_id"] = 0
     return roles
 
 
-def _starts_with_ids(grid: Grid, roles: Roles) -> bool:
-    """Tell whether the unheaded first column that pandas and R write is all that could identify a document.
+def _first_is_ids(grid: Grid, roles: Roles) -> bool:
+    """Tell whether the unheaded first column of pandas or R is the ids.
 
-    Two files' row numbers may join the wrong rows, and nothing would show it, so they are the last resort.
+    Row numbers are not if the next column could be, or if a judgment has its text to go by: two files' numbers
+    may join the wrong rows, and nothing would show it. Nor are they where a row is one assessor's.
     """
-    if len(grid.header) < 2 or not is_unheaded(grid.header[0]):
-        return False
-    if not mostly_numbers(grid.sample(0), 0.6):
-        return bool(grid.sample(0))
-    rest = [column for column in range(1, len(grid.header)) if column not in roles.values()]
-    if roles.keys() & {"text", "title"}:
-        return not rest and "assessor" not in roles
-    return "assessor" not in roles and all(holds_labels(grid, column) for column in rest[:1])
+    if not all(map(is_number, grid.sample(0))):
+        return True
+    texts = {roles[role] for role in roles.keys() & {"text", "title"}}
+    others = {column: grid.sample(column) for column in range(1, len(grid.header)) if column not in texts}
+    labels = [c for c in others if are_usual(others[c]) or NAMES.columns([grid.header[c]], "label")]
+    could_be_ids = 1 in others and 1 not in labels and len(set(others[1])) == len(grid.top)
+    return not (could_be_ids or (texts and labels) or NAMES.columns(grid.header, "assessor"))
 
 
 def is_unheaded(header: str) -> bool:
     return header_keys(header)[0] in ("", "unnamed0")
 
 
-def holds_labels(grid: Grid, column: int) -> bool:
-    """Tell whether the top of a column has grades or words such as yes, rather than names."""
-    return are_usual(Counter(cell[:40].lower() for cell in grid.sample(column)))
-
-
-def _is_the_text(grid: Grid, role: str, column: int) -> bool:
-    """Tell whether a column headed "document" holds sentences, where no other column is the text."""
-    return (
-        role == "doc_id"
-        and NAMES.columns(grid.header, "text") == [column]
-        and is_prose(grid, column)
-        and any(len(cell) > 100 or cell.endswith((".", "!", "?")) for cell in grid.sample(column))
-    )
-
-
-def _group_rows_alike(grid: Grid, columns: list[int]) -> bool:
-    """Tell whether the columns name the same things, as a topic's id and its words do."""
-    samples = [grid.sample(column) for column in columns]
-    together = set(zip(*samples, strict=False))
-    return all(len(set(sample)) == len(together) for sample in samples)
-
-
 def headers(grid: Grid, columns: Collection[int]) -> str:
     """Name some columns for a message."""
-    return listed(
-        [f"“{grid.header[n][:40]}”" if any(grid.header[n:][:1]) else f"column {n + 1}" for n in columns]
-    )
+    return listed([grid.title(column) for column in columns])
 
 
 def has_names(grid: Grid, *names: str) -> bool:
     """Tell whether the header has all of these keys, as a named format's does."""
     return {header_keys(cell)[0] for cell in grid.header}.issuperset(names)
-
-
-def is_prose(grid: Grid, column: int) -> bool:
-    cells = grid.sample(column)[:50]
-    return bool(cells) and statistics.median(len(cell[:200].split()) for cell in cells) >= 3
 
 
 def document_ids(batch: Batch) -> list[str]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Iterator, MutableMapping, Sequence
-from itertools import dropwhile
 from pathlib import Path
 
 from classifier_study.readers.columns import (
@@ -10,13 +9,11 @@ from classifier_study.readers.columns import (
     DOCUMENT_ROLES,
     NAMES,
     document_ids,
-    headers,
-    holds_labels,
-    is_prose,
     is_unheaded,
     named_roles,
 )
 from classifier_study.readers.grids import refuse_references, role_names, study_grids
+from classifier_study.readers.labels import are_usual
 from classifier_study.readers.rechecks import is_recheck_list
 from classifier_study.readers.trec import trec_grid
 from evalsite.core.errors import InputError
@@ -26,7 +23,7 @@ from evalsite.core.reading.grid import Grid, Roles
 from evalsite.core.reading.options import Progress, Question, ReadOptions, ReadReport, no_progress
 from evalsite.core.reading.signatures import looks_like_qrels, looks_like_trec
 
-_TABLE_SUFFIXES = (".csv", ".tsv", ".tab")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".xml")
 _ID_THEN_TEXT = re.compile(r"[^\t ]{0,200}[^\s.):]\t")
 _PLAIN = {"doc_id": 0, "text": 1}
 TEXTS = Question(
@@ -77,7 +74,7 @@ def _tables(file_set: FileSet, file: File) -> Iterator[tuple[Grid, Roles]]:
                 f"{file.name} looks like judgments (TREC qrels), not documents. Choose another file."
             )
         file_set.skip_file(file.name, "it looks like judgments")
-    elif _is_one_document(file_set, file):
+    elif file_set.several and _is_one_document(file_set, file):
         file_set.found("Text files named by id")
         yield Grid(file.name, iter([(1, [file.stem, "".join(file.blocks())])])), _PLAIN
     elif file.syntax == "markup":
@@ -120,11 +117,8 @@ def _roles(file_set: FileSet, grid: Grid, format: str) -> Roles:
     given, ignored = file_set.given_roles(grid, DOCUMENT_ROLES), file_set.ignored(grid)
     if not grid.header and not given:
         filled = [column for column in range(min(grid.breadth, 50)) if grid.sample(column)]
-        return (
-            dict(zip(_PLAIN, filled, strict=True))
-            if len(filled) == 2 and not is_prose(grid, filled[0])
-            else {}
-        )
+        is_plain = len(filled) == 2 and not any(" " in cell for cell in grid.sample(filled[0]))
+        return dict(zip(_PLAIN, filled, strict=True)) if is_plain else {}
     wanted = DOCUMENT_ROLES.keys() - ({"title"} if given.keys() >= _PLAIN.keys() else set())
     roles = named_roles(file_set, grid, role_names(grid, format), wanted, given, ignored)
     if "doc_id" in roles or given or format != "Table":
@@ -133,8 +127,8 @@ def _roles(file_set: FileSet, grid: Grid, format: str) -> Roles:
         return {}  # Descriptions of the topics.
     first = next((column for column, header in enumerate(grid.header) if not is_unheaded(header)), 0)
     is_free = roles and first not in {*ignored, *roles.values()}
-    if is_free and len(set(grid.sample(first))) == len(grid.top) and not holds_labels(grid, first):
-        problem = f"no column is headed as the ids. {headers(grid, [first])} could hold them."
+    if is_free and len(set(grid.sample(first))) == len(grid.top) and not are_usual(grid.sample(first)):
+        problem = f"no column is headed as the ids. {grid.title(first)} could hold them."
         raise file_set.unsure(grid, {**roles, "doc_id": first}, problem, ignorable=[first])
     return roles
 
@@ -150,33 +144,25 @@ def _has_header(file: File) -> bool:
 
 
 def _is_id_then_text(file: File) -> bool:
-    """Tell whether each line is an id, a tab and a text. Quotes are text, unless they enclose every line's."""
+    """Tell whether each line is an id, a tab and a text. A header, a third column or quoting makes it a table."""
     lines = _head_lines(file)
-    if all(line.rstrip().count("\t") > 1 for line in lines[:-1] or lines):
-        return False  # A third column could be a title, or a label.
-    if not all(_ID_THEN_TEXT.match(line) for line in lines[:-1] or lines) or _has_header(file):
-        return False
-    if any(cell in NAMES for cell in lines[0].split("\t", 1)) or any(
-        '""' in line or line.startswith('"') for line in lines
-    ):
-        return False
-    return not all(line.partition("\t")[2].startswith('"') for line in lines)
+    lines = lines[:-1] or lines  # The head may end within its last line.
+    return all(map(_ID_THEN_TEXT.match, lines)) and not (
+        any(cell in NAMES for cell in lines[0].split("\t", 1))
+        or all(line.rstrip().count("\t") > 1 for line in lines)
+        or all('\t"' in line for line in _head_lines(file))
+        or any('""' in line or line.startswith('"') for line in _head_lines(file))
+        or _has_header(file)
+    )
 
 
 def _is_one_document(file_set: FileSet, file: File) -> bool:
-    if file.syntax == "workbook" or file.suffix in (*_TABLE_SUFFIXES, ".json", ".jsonl", ".ndjson", ".xml"):
-        return False
+    """Tell whether one of several files is a text: it has no table's extension, header, or ids before tabs."""
     if file.syntax != "text":
-        return file.syntax != "json lines" and file_set.several and file.suffix == ".txt"
-    if file_set.options.columns or _has_header(file):
-        return False
+        return file.syntax in ("json", "markup") and file.suffix == ".txt"
     lines = _head_lines(file)
-    if file_set.several:
-        return len(lines) < 2 or not all(map(_ID_THEN_TEXT.match, lines[: max(2, len(lines) - 1)]))
-    # Alone, a file is far likelier to be a whole collection.
-    mark = find_delimiter(file.head, NAMES)
-    rows = list(dropwhile(lambda line: mark not in line.rstrip(f"{mark} "), lines[:-1] or lines))
-    return mark != "\t" and not (mark and rows and all(" " not in row.split(mark)[0].strip() for row in rows))
+    has_ids = len(lines) > 1 and all(map(_ID_THEN_TEXT.match, lines[: max(2, len(lines) - 1)]))
+    return not (file.suffix in _TABLE_SUFFIXES or file_set.options.columns or has_ids or _has_header(file))
 
 
 class _Documents:

@@ -1,15 +1,16 @@
 """Assessors' judgments, from tables, qrels and the exports of labelling tools."""
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from classifier_study.method.design.judgments import Judgment
-from classifier_study.readers.columns import JUDGMENT_ROLES, NAMES, REPEATABLE_ROLES
+from classifier_study.readers.columns import JUDGMENT_ROLES, REPEATABLE_ROLES
 from classifier_study.readers.grids import study_grids
 from classifier_study.readers.judgment_set import JudgmentSet
 from classifier_study.readers.qrels import ROLES as QRELS_ROLES
 from classifier_study.readers.qrels import add_qrels, is_qrels
-from classifier_study.readers.rechecks import is_recheck_list, read_rechecks
+from classifier_study.readers.rechecks import is_recheck_list, other_files, read_rechecks
 from classifier_study.readers.tables import JudgmentTable
 from evalsite.core.errors import InputError
 from evalsite.core.reading.file_set import File, FileSet, open_file_set
@@ -23,7 +24,7 @@ def read_judgments(
     """Read one judgment for each topic, document and assessor. Labels that conflict are reported and left out."""
     with open_file_set(paths, options, progress) as file_set:
         # A list to recheck must not turn a lone file into one of several, which are read as an assessor each.
-        file_set.several &= file_set.report.files - sum("recheck" in path.name.lower() for path in paths) > 1
+        file_set.several = file_set.several and len(list(islice(other_files(file_set), 2))) > 1
         judgments = JudgmentSet(file_set)
         for file in file_set.files():
             if file.syntax == "markup":
@@ -47,9 +48,11 @@ def _add_file(file_set: FileSet, file: File, judgments: JudgmentSet) -> None:
         else:
             tables.append(JudgmentTable(file_set, file, grid, format))
     labelled = [table for table in tables if table.labels]
-    for table in tables:
-        if not table.labels:
-            _pass_over(file_set, table, has_others=bool(labelled or qrels))
+    for table in (table for table in tables if not table.labels):
+        is_beside = labelled or qrels or (file_set.several and (table.grid.header or table.grid.sheet))
+        if table.may_hold_labels() or not is_beside:
+            raise table.lacking()
+        file_set.skip_file(table.grid.name, "it has no column of labels")
     if len(grids := [*qrels, *(table.grid for table in labelled)]) == 1:
         grids[0].sheet = ""  # Beside notes alone, a sheet's name is neither a topic nor an assessor.
     for grid in qrels:
@@ -61,16 +64,3 @@ def _add_file(file_set: FileSet, file: File, judgments: JudgmentSet) -> None:
 def _is_read_as_qrels(file_set: FileSet, grid: Grid) -> bool:
     given = file_set.given_columns(grid, JUDGMENT_ROLES, REPEATABLE_ROLES)
     return given in ({}, {role: [column] for role, column in QRELS_ROLES.items()}) and is_qrels(grid)
-
-
-def _pass_over(file_set: FileSet, table: JudgmentTable, *, has_others: bool) -> None:
-    """Skip notes or documents that stand beside the judgments. Ask about any table that may hold labels."""
-    grid = table.grid
-    may_hold_labels = (
-        "assessor" in table.roles
-        or NAMES.find(grid.header, "label") is not None
-        or (not table.roles.keys() & {"text", "title"} and table.has_usual_labels())
-    )
-    if may_hold_labels or not (has_others or (file_set.several and (grid.header or grid.sheet))):
-        raise table.lacking()
-    file_set.skip_file(grid.name, "it has no column of labels")

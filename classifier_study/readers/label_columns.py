@@ -1,20 +1,15 @@
-"""Which columns of a table hold labels. Where that is open to doubt, the user is asked."""
+"""Which of a table's remaining columns hold labels: one headed so, or like columns, one for each assessor."""
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from typing import NamedTuple
 
-from classifier_study.readers.columns import NAMES, headers
+from classifier_study.method.design.judgments import MOST_LABELS
+from classifier_study.readers.columns import NAMES
 from classifier_study.readers.labels import are_usual
-from evalsite.core.numerals import is_number, parse_number
-from evalsite.core.reading.grid import Grid
-from evalsite.core.reading.options import UnsureError
+from evalsite.core.numerals import is_number
 
 Counts = dict[int, Counter[str]]
-"""How often each label occurs, by column."""
-Ask = Callable[[list[int], list[int], str], UnsureError]
-"""Makes the question from the likeliest columns of labels, the columns at fault and the problem."""
+"""How often each value occurs, by column."""
 
 _ABOUT_THE_DOCUMENT = """
     no nr index row id unnamed year month day date volume issue pages journal author authors source language
@@ -23,17 +18,6 @@ _ABOUT_THE_DOCUMENT = """
     remarks remark reason iteration iter q0
 """
 _NOT_LABELS = frozenset(_ABOUT_THE_DOCUMENT.split())
-_CLASSES = 20
-
-
-class Layout(NamedTuple):
-    """What else is known of a table."""
-
-    has_assessors: bool
-    is_alone: bool
-    """Whether its file is the upload's only one."""
-    is_export: bool
-    """Whether a labelling tool wrote it, so that a column of answers may have any header."""
 
 
 def _words(header: str) -> list[str]:
@@ -50,66 +34,41 @@ def _ends_as_label(header: str) -> bool:
     return NAMES.find(_words(header)[-1:], "label") is not None and _words(header)[-1] != "score"
 
 
-def _is_someones_label(header: str) -> bool:
-    return len(_words(header)) > 1 and _ends_as_label(header)
+def is_constant(values: Counter[str], rows: int) -> bool:
+    """Tell whether every row has the same value. In a handful of rows, that says nothing."""
+    return len(values) == 1 and values.total() == rows > 4
 
 
-def _could_be_labels(labels: Counter[str]) -> bool:
-    """Tell small grades and words that recur from measurements, names and sentences."""
-    if all(map(is_number, labels)):
-        return are_usual(labels) and all(2 * (parse_number(label) or 0) % 1 == 0 for label in labels)
-    recur = len(labels) <= max(3, min(_CLASSES, labels.total() - 1), labels.total() / 10)
-    return are_usual(labels) or (recur and sum(len(label) > 40 for label in labels) < len(labels) / 2)
+def possible_labels(header: list[str], counts: Counts, named: list[int]) -> list[int]:
+    """Return the columns that could hold labels: those `named` so, and those of grades or of words such as yes.
+
+    So could one that shares a value with a named column or, if none is named, has a word that recurs.
+    """
+    few = [counts[column] for column in named or counts if len(counts[column]) <= MOST_LABELS]
+    seen = sum(few, Counter[str]())
+    telling = {value for value in seen if named or (seen[value] > 1 and not is_number(value))}
+
+    def could_be(header: str, values: Counter[str]) -> bool:
+        has_labels = are_usual(values) or (len(values) <= MOST_LABELS and not telling.isdisjoint(values))
+        return not _is_headed_otherwise(header) and (has_labels or _ends_as_label(header))
+
+    return [c for c, values in counts.items() if values and (c in named or could_be(header[c], values))]
 
 
-def _share_a_scale(one: Counter[str], other: Counter[str]) -> bool:
-    """Tell whether two columns have three labels at most between them, or mostly give the same ones."""
-    if len(one | other) <= 3 and (one & other or are_usual(one + other)):
-        return True
-    return all(sum(own[label] for label in one & other) >= 0.75 * own.total() for own in (one, other))
+def unlike_the_rest(header: list[str], counts: Counts, rows: int) -> list[int]:
+    """Return the columns that never vary, and those that are off the scale that most of the columns share.
 
+    A column may add one label to that scale, or several, such as slips of typing, in a quarter of its cells.
+    One that shares nothing must be a usual mark, such as x, or stand under a header such as "Gold Label".
+    """
+    uses = Counter(label for labels in counts.values() for label in labels)
+    is_plain_pair = len(counts) == 2 and not NAMES.columns([header[c] for c in counts], "label")
 
-def label_columns(grid: Grid, counts: Counts, rows: int, ask: Ask, layout: Layout) -> list[int]:
-    """Choose among the columns that have no other role: one of labels, one for each assessor, or none."""
-    filled = {column: grid.header[column] for column, labels in counts.items() if labels}
-    named = [column for column, header in filled.items() if NAMES.find([header], "label") is not None]
-    others = [
-        c
-        for c in filled
-        if c not in named and not _is_headed_otherwise(filled[c]) and _could_be_labels(counts[c])
-    ]
-    constant = [
-        column for column in others if len(counts[column]) == 1 and counts[column].total() == rows > 4
-    ]
-    if named:
-        scale = sum((counts[column] for column in named), Counter[str]())
-        others = [c for c in others if c not in constant]
-        others = [c for c in others if are_usual(counts[c]) or counts[c] & scale or _ends_as_label(filled[c])]
-    found = sorted(named + others)
-    if len(found) < 2:
-        if others and not layout.is_export and (layout.has_assessors or not are_usual(counts[others[0]])):
-            raise ask(found, [], f"no column is headed as labels. {headers(grid, found)} could hold them.")
-    elif layout.has_assessors or (named and not layout.is_alone):
-        first, *rest = sorted(found, key=lambda column: column not in named)
-        raise ask([first], rest, f"{headers(grid, found)} could each be the label. Choose one, or several.")
-    else:
-        doubted = constant if len(found) > 2 or not layout.is_alone else []
-        _check_one_scale(grid, {column: counts[column] for column in found}, doubted, ask)
-    return found
+    def is_alike(header: str, labels: Counter[str]) -> bool:
+        if is_constant(labels, rows) and not is_plain_pair:
+            return False
+        strays = [count for label, count in labels.items() if 2 * uses[label] <= len(counts)]
+        may_add_one = len(labels) > 1 or are_usual(labels) or _ends_as_label(header)
+        return (len(strays) == 1 and may_add_one) or 4 * sum(strays) <= labels.total()
 
-
-def _check_one_scale(grid: Grid, counts: Counts, doubted: list[int], ask: Ask) -> None:
-    """Ask about a column that is unlike the other assessors', unless it has words under a header like "Gold Label"."""
-    odd = [
-        column
-        for column, labels in counts.items()
-        if column in doubted
-        or not (
-            any(_share_a_scale(labels, counts[other]) for other in counts if other != column)
-            or (_is_someones_label(grid.header[column]) and not any(map(is_number, labels)))
-        )
-    ]
-    if odd:
-        likeliest = [column for column in counts if column not in odd]
-        problem = f"{headers(grid, odd)} may or may not hold an assessor's labels."
-        raise ask(likeliest or odd, odd if likeliest else [], problem)
+    return [column for column, labels in counts.items() if not is_alike(header[column], labels)]

@@ -1,7 +1,7 @@
 """One spelling for each label."""
 
 import unicodedata
-from collections import Counter
+from collections.abc import Collection
 from typing import Any
 
 from classifier_study.method.design.judgments import CLASS_MARK
@@ -35,14 +35,14 @@ def joined_classes(chosen: Any) -> str:
     )
 
 
-def are_usual(labels: Counter[str]) -> bool:
-    """Tell whether three in four of some labels are small grades or words such as "yes"."""
-    return sum(count for label, count in labels.items() if _is_usual(label)) >= 0.75 * labels.total() > 0
+def are_usual(labels: Collection[str]) -> bool:
+    """Tell whether most of some labels are grades from -2 to 10, or words such as "yes"."""
+    return 2 * sum(_is_usual(label[:40].lower()) for label in labels) > len(labels)
 
 
 def _is_usual(label: str) -> bool:
     grade = parse_number(label)
     if grade is not None:
-        return -2 <= grade <= 10
+        return -2 <= grade <= 10 and 2 * grade % 1 == 0
     words = label.replace("-", " ").replace("_", " ").split()
     return 0 < len(words) < 3 and words[-1] in _WORDS

@@ -1,5 +1,6 @@
 """TREC qrels: topic, a second column of several uses, document, grade."""
 
+import re
 import unicodedata
 from collections.abc import Iterator
 
@@ -11,6 +12,7 @@ from evalsite.core.reading.grid import Grid, Row
 from evalsite.core.reading.options import Question
 
 ROLES = {"topic": 0, "doc_id": 2, "label": 3}
+_LINE = re.compile(r"\S+\s+(Q0|[\d.]+)\s+\S+\s+-?[\d.]+", re.IGNORECASE)
 SECOND_COLUMN = Question(
     "column2",
     "Some documents are listed more than once for a topic, and only the second column tells the rows apart. "
@@ -21,12 +23,9 @@ SECOND_COLUMN = Question(
 
 def split_as_qrels(grid: Grid) -> Grid:
     """Drop comments, and split at whitespace where the lines have no delimiter or mix spaces and tabs."""
-    lines = [" ".join(cells).split() for _, cells in grid.top if not cells[0].startswith("#")]
-    four_fields = sum(len(words) == 4 for words in lines) > 0.8 * len(lines)
-    uneven = any(len(cells) < 4 for _, cells in grid.top if not cells[0].startswith("#"))
-    numeric = all(is_number(words[-1]) for words in lines[len(lines) // 2 :])
     no_header = not any(cell in NAMES for _, cells in grid.top[:5] for cell in cells)
-    if grid.delimiter == "" or (grid.delimiter == "\t" and four_fields and uneven and numeric and no_header):
+    has_spaces = any(len(cells) < 4 and _LINE.fullmatch(" ".join(cells)) for _, cells in grid.top)
+    if grid.delimiter == "" or (grid.delimiter == "\t" and no_header and has_spaces):
         grid = grid.resplit(str.split)
         grid.delimiter = ""
     if grid.delimiter == "" or (grid.delimiter and no_header):

@@ -13,13 +13,12 @@ from classifier_study.readers.columns import (
     document_ids,
     has_names,
     headers,
-    holds_labels,
     named_roles,
 )
 from classifier_study.readers.grids import role_names
 from classifier_study.readers.judgment_set import JudgmentSet
-from classifier_study.readers.label_columns import Layout, label_columns
-from classifier_study.readers.labels import LABEL_CHARACTERS, normalise_label
+from classifier_study.readers.label_columns import Counts, is_constant, possible_labels, unlike_the_rest
+from classifier_study.readers.labels import LABEL_CHARACTERS, are_usual, normalise_label
 from classifier_study.readers.mturk import FORMAT as MTURK
 from classifier_study.readers.mturk import answer_columns
 from classifier_study.readers.origins import ONLY_TOPIC
@@ -71,13 +70,11 @@ class JudgmentTable:
             self._find_labels(spare)
 
     def _has_a_column_each(self) -> bool:
-        """Tell whether columns headed as assessors ("Reviewer (AB)", "judge") hold labels rather than names."""
-        named = NAMES.columns(self.grid.header, "assessor")
-        has_label = self.labels or NAMES.find(self.grid.header, "label") is not None
-        ids = NAMES.find(self.grid.header, "doc_id")
-        once = ids is None or len(set(self.grid.sample(ids))) == len(self.grid.sample(ids))
-        is_possible = len(named) > 1 or (once and not has_label)
-        return is_possible and all(holds_labels(self.grid, column) for column in named)
+        """Tell whether columns headed as assessors hold labels: several such, or one where no document repeats."""
+        named, ids, labels = (NAMES.columns(self.grid.header, it) for it in ("assessor", "doc_id", "label"))
+        repeats = ids and len(set(self.grid.sample(ids[0]))) < len(self.grid.sample(ids[0]))
+        is_long = len(named) == 1 and (self.labels or labels or repeats)
+        return not is_long and all(are_usual(self.grid.sample(column)) for column in named)
 
     def _read(self, columns: list[int]) -> Iterator[Batch]:
         """Yield the ids, topics, assessors and some columns as labels. Texts are not kept."""
@@ -105,36 +102,53 @@ class JudgmentTable:
         # Assessors who split the work may have no label near the top, so the whole table is weighed.
         self._batches = list(self._batches)
         counts = {column: Counter(filter(None, self._column(str(column)))) for column in spare}
-        rows = sum(len(batch.lines) for batch in self._batches)
+        rows, named = len(self._column("doc_id")), [column for column in named if counts[column]]
+        self.labels = possible_labels(self.grid.header, counts, named)
+        if "assessor" in self.roles or (named and self.file_set.several):
+            # The assessor is known, so a row has one label. A column that never varies is no rival to it.
+            self.labels = [
+                c for c in self.labels if c in named or not named or not is_constant(counts[c], rows)
+            ]
+            self._ask_about_rivals(named)
+        elif self.labels and (len(self.labels) > 1 or not named):
+            self.by_column = True
+            self._ask_about_assessors({column: counts[column] for column in self.labels}, rows)
+        if self.labels:
+            self._ask_about_unused(counts)
+
+    def _ask_about_rivals(self, named: list[int]) -> None:
+        """Ask which column is the label, unless just one could be and its header says so."""
+        found = headers(self.grid, self.labels)
         # MTurk's and Label Studio's CSV head their labels with the question's name.
         is_export = self.format == MTURK or has_names(self.grid, "annotationid", "leadtime")
-        layout = Layout("assessor" in self.roles, not self.file_set.several, is_export)
-        self.labels = label_columns(self.grid, counts, rows, self._unsure, layout)
-        self.by_column = len(self.labels) > 1 or not (
-            set(self.labels) <= set(named) or "assessor" in self.roles
-        )
-        if self.labels:
-            self._refuse_splitting(
-                [c for c in spare if c not in self.labels and 1 < len(counts[c]) <= rows / 2]
-            )
+        if len(self.labels) > 1:
+            first, *rest = sorted(self.labels, key=lambda column: column not in named)
+            raise self._unsure([first], rest, f"{found} could each be the label. Choose one, or several.")
+        if self.labels and not named and not is_export:
+            raise self._unsure(self.labels, [], f"no column is headed as labels. {found} could hold them.")
+
+    def _ask_about_assessors(self, counts: Counts, rows: int) -> None:
+        """Ask about any column of a wide table that is unlike the rest, or is alone and has no usual labels."""
+        alone = [column for column, labels in counts.items() if not are_usual(labels)]
+        if odd := unlike_the_rest(self.grid.header, counts, rows) if len(counts) > 1 else alone:
+            rest = [column for column in counts if column not in odd]
+            problem = f"{headers(self.grid, odd)} may or may not hold an assessor's labels."
+            raise self._unsure(rest or odd, odd if rest else [], problem)
 
     def _column(self, name: str) -> list[str]:
         return [cell for batch in self._batches for cell in batch.columns[name]]
 
-    def _refuse_splitting(self, columns: list[int]) -> None:
-        """Ask about an unused column that alone tells apart rows of the same document, as "model" would."""
-        if not columns:
-            return
-        known = ["doc_id", *(role for role in ("topic", "assessor") if role in self.roles)]
+    def _ask_about_unused(self, counts: Counts) -> None:
+        """Ask about an unused column that groups the rows and tells a document's apart, as "model" would."""
+        known = ["doc_id", *self.roles.keys() & {"topic", "assessor"}]
         keys = list(zip(*map(self._column, known), strict=True))
-        if len(set(keys)) > 0.9 * len(keys):
-            return
-        for column in columns:
-            if len(set(zip(keys, self._column(str(column)), strict=True))) == len(keys):
+        for column in sorted(counts.keys() - self.labels) if len(set(keys)) < len(keys) else []:
+            splits = len(set(zip(keys, self._column(str(column)), strict=True))) == len(keys)
+            if splits and 1 < len(counts[column]) <= len(keys) / 2:
                 role = "topic" if "assessor" in self.roles else "assessor"
-                problem = f"{headers(self.grid, [column])} tells a document's rows apart. Is it the {role}?"
-                roles: dict[str, int | list[int]] = {**self.roles, role: column, "label": self.labels}
-                raise self.file_set.unsure(self.grid, roles, problem, ignorable=[column])
+                problem = f"{self.grid.title(column)} tells a document's rows apart. Is it the {role}?"
+                self.roles[role] = column
+                raise self._unsure(self.labels, [column], problem)
 
     def _unsure(self, labels: list[int], odd: list[int], problem: str, needs: str = "") -> UnsureError:
         roles: dict[str, int | list[int]] = {**self.roles, "label": labels}
@@ -143,9 +157,8 @@ class JudgmentTable:
     def lacking(self) -> UnsureError:
         """Make the error for a table whose ids or labels were not found."""
         if not self.roles.keys() & DOCUMENT_ROLES:
-            return self._unsure(
-                self.labels, [], "it is not clear which column holds the document ids.", "doc_id"
-            )
+            problem = "it is not clear which column holds the document ids."
+            return self._unsure(self.labels, [], problem, "doc_id")
         looks = " It looks like documents." if "text" in self.roles and "assessor" not in self.roles else ""
         return self._unsure([], [], f"it is not clear which column holds the labels.{looks}", "label")
 
@@ -169,13 +182,9 @@ class JudgmentTable:
         seen: dict[int, set[str]] = {column: set() for column in self.labels}
         for batch in batches:
             for column, classes in seen.items():
-                classes.update(
-                    it for label in set(batch.columns[str(column)]) for it in label.split(CLASS_MARK)
-                )
+                classes.update(*(label.split(CLASS_MARK) for label in set(batch.columns[str(column)])))
                 if len(classes - {""}) > MOST_LABELS:
-                    problem = (
-                        f"{headers(self.grid, [column])} has over {MOST_LABELS} different values as labels."
-                    )
+                    problem = f"{self.grid.title(column)} has over {MOST_LABELS} different values as labels."
                     raise self._unsure([it for it in self.labels if it != column], [column], problem, "label")
             yield batch
 
@@ -189,11 +198,7 @@ class JudgmentTable:
         open_roles = ["topic"] if self.file_set.several else ["topic", "assessor"]
         unnamed = [role for role in open_roles if role not in self.roles]
         if self.grid.sheet and unnamed:
-            role = (
-                unnamed[0]
-                if len(unnamed) == 1
-                else self.file_set.ask(self.grid.file, SHEETS).removesuffix("s")
-            )
+            role = self.file_set.ask(self.grid.file, SHEETS).removesuffix("s") if unnamed[1:] else unnamed[0]
             defaults[role] = self.grid.sheet
         for lines, columns in self._batches:
             topics, assessors = (columns.get(role) or [name] * len(lines) for role, name in defaults.items())
@@ -233,12 +238,9 @@ class JudgmentTable:
     def _names(self) -> dict[int, str]:
         header = self.grid.header + [""] * self.grid.breadth
         names = {column: " ".join(header[column].split()) or f"Column {column + 1}" for column in self.labels}
-        if repeated := [
-            name for name, count in Counter(map(str.casefold, names.values())).items() if count > 1
-        ]:
-            raise self._unsure(
-                self.labels, [], f"two columns are headed “{repeated[0]}”. Give each its own name."
-            )
+        [(name, count)] = Counter(map(str.casefold, names.values())).most_common(1)
+        if count > 1:
+            raise self._unsure(self.labels, [], f"two columns are headed “{name}”. Give each its own name.")
         return names
 
     def _word_for_no(self) -> str:
@@ -246,8 +248,9 @@ class JudgmentTable:
         labels = {label for column in self.labels for label in self._column(str(column)) if label}
         return "0" if all(map(is_number, labels)) and ("0" in labels or labels == {"1"}) else "no"
 
-    def has_usual_labels(self) -> bool:
-        """Tell whether any column but the first holds grades or words such as yes."""
-        return any(
-            holds_labels(self.grid, column) for column in range(1, min(self.grid.breadth, _MOST_COLUMNS))
-        )
+    def may_hold_labels(self) -> bool:
+        """Tell whether a table in which no labels were found is more than notes or documents."""
+        if "assessor" in self.roles or NAMES.columns(self.grid.header, "label"):
+            return True
+        samples = map(self.grid.sample, range(1, min(self.grid.breadth, _MOST_COLUMNS)))
+        return not self.roles.keys() & {"text", "title"} and any(map(are_usual, samples))

@@ -10,6 +10,7 @@ from django.db import transaction
 from classifier_study.method.design.judgments import Recheck
 from classifier_study.models import Dataset, Study
 from classifier_study.readers import DOCUMENT_ROLES, read_documents, read_judgments
+from classifier_study.readers.rechecks import holds_only_rechecks
 from classifier_study.services import datasets, drafts
 from evalsite.core.errors import InputError
 from evalsite.core.reading.options import ReadOptions, UnsureError
@@ -47,14 +48,21 @@ def change_files(study: Study, role: str, files: Sequence[uploads.Source], *, ad
     with uploads.receiving(_with_added(study, old, files) if add and old else files) as (new,):
         _try_reading(role, new, options)
         # Texts that came from the judgments' files go on doing so.
-        follows = role == "judgments" and _digests(dataset.documents) == _digests(dataset.judgments)
+        follows = role == "judgments" and _texts_follow_judgments(dataset)
         copies = {"documents": new.paths} if follows else {}
         _change(study, {role: options} | ({} if add else dict.fromkeys(copies, options)), {role: new}, copies)
     drafts.read_if_quick(study)
 
 
-def _digests(upload: Upload) -> set[str]:
-    return {file["sha256"] for file in upload.files if "recheck" not in file["name"].lower()}
+def _texts_follow_judgments(dataset: Dataset) -> bool:
+    """Tell whether the documents are the judgments' own files, but for any lists to recheck."""
+    judgments, names = dataset.judgments, {path.name for path in dataset.documents.paths}
+    if not dataset.has_texts_in_judgments:
+        return False
+    if {file["sha256"] for file in judgments.files} == {file["sha256"] for file in dataset.documents.files}:
+        return True
+    others = [path for path in judgments.paths if path.name not in names]
+    return bool(others) and all(holds_only_rechecks(path, judgments.options) for path in others)
 
 
 def _try_reading(role: str, upload: Upload, options: ReadOptions) -> None:
@@ -79,7 +87,9 @@ def _with_added(study: Study, upload: Upload, files: Sequence[uploads.Source]) -
     Every round's list to recheck has one name, so those stay: all but the last, if the set-up does not fit it.
     """
     batch = uploads.with_added(upload, files)
-    rounds = [path for path in upload.paths if "recheck" in path.name.lower() and path not in batch]
+    rounds = [
+        path for path in upload.paths if path not in batch and holds_only_rechecks(path, upload.options)
+    ]
     return [*(rounds if study.stored_plan else rounds[:-1]), *batch]
 
 

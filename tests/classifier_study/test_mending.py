@@ -162,6 +162,15 @@ def test_a_filled_in_list_to_recheck_joins_a_new_run_and_an_untouched_one_does_n
     assert sum(topic.documents for topic in Study.objects.get(pk=study.pk).plan.kept) == 2 * 216
 
 
+def test_a_list_to_recheck_under_any_name_stays_when_the_next_round_is_added(researcher):
+    marked = [it for it in office_mail(*TOPICS)[1] if it.assessor != "senior" or it.doc_id[-1] != "0"]
+    drafts.set_up(study := draft(researcher, judgments=marked), QUICK)
+    for doc_id in ("made-up-10", "made-up-20"):
+        listed = csv_file("done.csv", [*HEADER, "doubt"], [("audit", doc_id, "senior", 1, 0.5)])
+        mending.change_files(study, "judgments", [listed], add=True)
+    assert sum(topic.documents for topic in study.plan.kept) == 2 * 216 + 2
+
+
 def test_unjudged_documents_are_not_held_in_memory(researcher, monkeypatch):
     monkeypatch.setattr(uploads, "QUICK_BYTES", 0)
     draft(researcher)

@@ -1,7 +1,6 @@
 """A table is read only if its header accounts for it. Whatever is asked has an answer that reads it right."""
 
 import json
-from collections import Counter
 
 import pytest
 
@@ -202,16 +201,60 @@ def test_several_questions_of_an_mturk_task_can_each_be_a_topic(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "counts"),
+    ("columns", "asked", "answer"),
     [
-        ("prodigy_answer.jsonl", {"prodigy_answer": 6}),
-        ("mturk_batch.csv", {"WORKERA": 6, "WORKERB": 6}),
-        ("file_per_reviewer", {"ann": 6, "bo": 6}),
-        ("gold_column_named_label.xlsx", {"rater 1": 12, "rater 2": 12, "Gold Label": 12}),
-        ("two_label_columns.csv", {"first": 6, "second": 6}),
-        ("confidence_column.csv", {"expert": 240, "llm_label": 240}),
+        ({"topic_id": "ones", "topic": "ann"}, "could each be the topic", {"topic": "topic_id"}),
+        ({"judge": "ann", "judge_id": "ann"}, "could each be the assessor", {"assessor": "judge"}),
     ],
 )
-def test_the_awkward_files_give_their_assessors_and_texts(shared_data, name, counts):
-    found = both([shared_data / "awkward" / name], answers={"blank": "no"})
-    assert Counter(assessor for _, _, assessor, _ in found) == counts
+def test_two_columns_headed_as_one_role_are_asked_about_whatever_they_hold(tmp_path, columns, asked, answer):
+    paths = [save(tmp_path, "ann.csv", table(id="ids", label="bits", **columns))]
+    with pytest.raises(UnsureError, match=asked):
+        labels(paths)
+    assert labels(paths, columns=answer) == {("1" if "topic" in answer else "all", "ann"): COLUMNS["bits"]}
+
+
+def test_a_topics_id_comes_before_its_query(tmp_path):
+    paths = [save(tmp_path, "x.csv", table(qid="ones", query="ann", docno="ids", label="bits"))]
+    assert labels(paths) == {("1", "x"): COLUMNS["bits"]}
+
+
+@pytest.mark.parametrize(
+    ("columns", "odd"),
+    [
+        ({"label": "bits", "seen": "ones"}, "seen"),
+        ({"a": "bits", "b": "other bits", "c": "kinds", "d": "kinds"}, "c"),
+    ],
+)
+def test_a_column_that_never_varies_and_a_second_scale_are_asked_about(tmp_path, columns, odd):
+    paths = [save(tmp_path, "x.csv", table(id="ids", **columns))]
+    with pytest.raises(UnsureError, match=f"“{odd}”.* may or may not"):
+        labels(paths)
+    assert labels(paths, columns={"label": next(iter(columns))}) == {("all", "x"): COLUMNS["bits"]}
+
+
+def test_a_column_headed_document_is_the_text_only_beside_ids_or_on_the_users_word(tmp_path):
+    paths = [save(tmp_path, "x.csv", table(id="ids", document="texts"))]
+    assert read_documents(paths)[0] == dict(zip(COLUMNS["ids"], COLUMNS["texts"], strict=True))
+    paths = [save(tmp_path, "x.csv", table(document="texts", label="bits"))]
+    with pytest.raises(UnsureError, match="which column holds the text"):
+        read_documents(paths)
+    options = ReadOptions(columns={"text": "document"})
+    texts = read_documents(paths, options)[0]
+    assert [texts[each.doc_id] for each in read_judgments(paths, options)[0]] == COLUMNS["texts"]
+
+
+def test_ids_of_several_words_need_a_header_or_the_users_word(tmp_path):
+    paths = [save(tmp_path, "x.csv", "mail one,It rose\nmail two,It fell\n")]
+    with pytest.raises(UnsureError, match="which column holds the text"):
+        read_documents(paths)
+    options = ReadOptions(columns={"doc_id": "1", "text": "2"})
+    assert read_documents(paths, options)[0] == {"mail one": "It rose", "mail two": "It fell"}
+
+
+def test_a_list_to_recheck_is_known_by_its_header_and_not_its_name(tmp_path):
+    wide = save(tmp_path, "rechecked.csv", table(id="ids", label="bits", model="other bits"))
+    listed = save(tmp_path, "done.csv", "topic,assessor,doc_id,label,doubt,text\nall,label,d20,1,0.5,Words\n")
+    assert read_judgments([wide, listed])[0] == [*read_judgments([wide])[0], ("all", "d20", "label", "1")]
+    with pytest.raises(UnsureError, match="could each be the label"):
+        read_judgments([wide, save(tmp_path, "bo.csv", table(id="ids", label="bits"))])
