@@ -74,7 +74,7 @@ def _tables(file_set: FileSet, file: File) -> Iterator[tuple[Grid, Roles]]:
                 f"{file.name} looks like judgments (TREC qrels), not documents. Choose another file."
             )
         file_set.skip_file(file.name, "it looks like judgments")
-    elif file_set.several and _is_one_document(file_set, file):
+    elif _is_one_document(file_set, file):
         file_set.found("Text files named by id")
         yield Grid(file.name, iter([(1, [file.stem, "".join(file.blocks())])])), _PLAIN
     elif file.syntax == "markup":
@@ -157,11 +157,18 @@ def _is_id_then_text(file: File) -> bool:
 
 
 def _is_one_document(file_set: FileSet, file: File) -> bool:
-    """Tell whether one of several files is a text: it has no table's extension, header, or ids before tabs."""
+    """Tell whether a file is one text: it has no table's extension or header, and its lines start with no ids.
+
+    Among several files an id ends at a tab. A lone file is far likelier to be a collection, so any separator does.
+    """
     if file.syntax != "text":
-        return file.syntax in ("json", "markup") and file.suffix == ".txt"
+        return file.syntax in ("json", "markup") and file_set.several and file.suffix == ".txt"
     lines = _head_lines(file)
-    has_ids = len(lines) > 1 and all(map(_ID_THEN_TEXT.match, lines[: max(2, len(lines) - 1)]))
+    if file_set.several:
+        has_ids = len(lines) > 1 and all(map(_ID_THEN_TEXT.match, lines[: max(2, len(lines) - 1)]))
+    else:
+        mark = find_delimiter(file.head, NAMES)
+        has_ids = mark == "\t" or bool(mark and " " not in lines[len(lines) // 2].split(mark)[0].strip())
     return not (file.suffix in _TABLE_SUFFIXES or file_set.options.columns or has_ids or _has_header(file))
 
 

@@ -30,6 +30,7 @@ def test_each_layout_gives_the_documents(tmp_path, name):
             "abstract,title,id\nWe show it.,A study,1\n,A note,2\n",
             {"1": "A study\nWe show it.", "2": "A note"},
         ),
+        ("d1.txt", "The river rose, and fell.", {"d1": "The river rose, and fell."}),
         ("a.csv", ",text,source\n0,One,web\n1,Two,web\n", {"0": "One", "1": "Two"}),
         ("a.csv", 'id,text\r\n1,"one\r\n\r\ntwo"\r\n', {"1": "one\n\ntwo"}),
         ("a.tsv", 'id\ttext\n1\t"one\ntwo"\n2\tthree\n', {"1": "one\ntwo", "2": "three"}),
