@@ -1,9 +1,12 @@
 """The roles of a table's columns under a header: by name, and only where no other column could have the role."""
 
+from collections.abc import Callable
+
 from comparisons.method.output import Kind
 from evalsite.core.reading.file_set import FileSet
 from evalsite.core.reading.grid import Grid, Roles
 from evalsite.core.reading.header import Names, header_keys, mostly_numbers
+from evalsite.core.reading.options import UnsureError
 from evalsite.core.wording import listed
 
 OUTPUT_ROLES = {
@@ -24,7 +27,7 @@ BY_PLACE = {1: ("item",), 2: ("headword", "item"), 3: ("headword", "relation", "
 """The usual order of columns of words. Under a header it is only ever suggested."""
 
 _ITEMS = {
-    Kind.SKETCH: "collocate collocates collocation coll collo collocatelemma",
+    Kind.SKETCH: "collocate collocates coll collo collocatelemma",
     Kind.THESAURUS: "neighbour neighbor neighbours neighbors nearestneighbour nearestneighbor similarword "
     "similarwords similar mostsimilar thesaurusresult synonym synonyms relatedword related",
     Kind.TERMS: "term terms candidate candidateterm termcandidate candidatderegroupement keyphrase string",
@@ -34,7 +37,7 @@ _WORDS = (
     "headword headwords head targetword source inputlemma node nodeword queryword query word1",
     "lemma lempos keyword keywords entry",
     "word words term terms target",
-    f"item items word2 {' '.join(_ITEMS.values())} type token phrase ngram cluster str feature",
+    f"item items word2 {' '.join(_ITEMS.values())} type token phrase ngram cluster collocation str feature",
 )
 _GROUP = {name: group for group, names in reversed(list(enumerate(_WORDS))) for name in names.split()}
 NAMES = Names(
@@ -78,6 +81,11 @@ def text_columns(grid: Grid, taken: set[int]) -> list[int]:
     return [column for column, cells in free if set(cells) - {"+", "-"} and not mostly_numbers(cells[:50])]
 
 
+def mostly(fits: Callable[[str], object], grid: Grid, column: int) -> bool:
+    cells = grid.sample(column)[:50]
+    return sum(bool(fits(cell)) for cell in cells) > 0.7 * len(cells)
+
+
 def repeats(grid: Grid, column: int) -> bool:
     """Tell whether a column's values come again and again, as headwords and relations do."""
     cells = grid.sample(column)
@@ -100,9 +108,7 @@ def named_roles(file_set: FileSet, grid: Grid, kind: Kind | None, given: Roles) 
     unknown = text_columns(grid, {*ignored, *roles.values(), *tags, *remarks})
     if "item" not in roles:
         if len(unknown) != 1:
-            suggested = [role for role in BY_PLACE.get(len(unknown), ()) if role not in roles]
-            roles |= zip(reversed(suggested), reversed(unknown), strict=False)
-            raise file_set.unsure(grid, roles, "no header says which column holds the items.", needs="item")
+            raise no_item(file_set, grid, roles, unknown)
         roles["item"] = unknown.pop()
     is_plain = kind is None and header_keys("".join(grid.header[roles["item"] :][:1]))[0] == "item"
     is_terms = (is_plain or (kind or stated_kind(grid, roles)) is Kind.TERMS) and not repeats(
@@ -116,6 +122,16 @@ def named_roles(file_set: FileSet, grid: Grid, kind: Kind | None, given: Roles) 
     # A bare "pos" after the item may be the item's own. It is asked about if it splits a list.
     own = [c for c in tags if c < roles["item"] or header_keys(grid.header[c])[0] in ("headwordpos", "lpos")]
     return {"pos": own[0]} | roles if own and "headword" in roles else roles
+
+
+def no_item(file_set: FileSet, grid: Grid, roles: Roles, words: list[int]) -> UnsureError:
+    """Make the question of which column holds the items, suggesting the usual order for the columns of `words`."""
+    free = [role for role in BY_PLACE.get(len(words), ()) if role not in roles]
+    problem = "no header says which column holds the items."
+    if len(words) > 2:
+        problem += " If each column is a headword's list, save the table with a row for each item."
+    suggested = dict(zip(reversed(free), reversed(words), strict=False))
+    return file_set.unsure(grid, roles | suggested, problem, needs="item")
 
 
 def _place_words(file_set: FileSet, grid: Grid, kind: Kind | None, roles: Roles, ignored: set[int]) -> None:

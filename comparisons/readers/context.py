@@ -7,9 +7,9 @@ from typing import TypeVar
 
 from evalsite.core.errors import InputError
 from evalsite.core.reading.file_set import open_file_set
+from evalsite.core.reading.finding import find_sources
 from evalsite.core.reading.options import Progress, ReadOptions, ReadReport, Skip
 from evalsite.core.reading.plain import text_files
-from evalsite.core.reading.sources import find_sources
 
 T = TypeVar("T")
 Texts = Iterator[Iterator[str]]

@@ -54,11 +54,7 @@ class Entries:
 def gather(file_set: FileSet, layout: Layout, room: Room) -> Entries:
     """Read a table's rows."""
     grid, entries = layout.grid, Entries()
-    marks = {
-        role: decimal_mark(grid.sample(column), counts=role == "frequency")
-        for role, column in layout.roles.items()
-        if role in NUMBER_ROLES
-    }
+    marks = {role: decimal_mark(layout.sample(role), counts=role == "frequency") for role in NUMBER_ROLES}
     above = dict.fromkeys(KEY_ROLES, "")
     last_line = 0
     entries.unused = {column: [] for column in _few_valued(grid, layout.unused)}

@@ -3,8 +3,8 @@
 from itertools import pairwise
 
 from comparisons.method.output import Kind
-from comparisons.readers.columns import BY_PLACE, repeats, text_columns
-from comparisons.readers.parts_of_speech import looks_like_tags
+from comparisons.readers.columns import BY_PLACE, mostly, no_item, repeats, text_columns
+from comparisons.readers.parts_of_speech import is_tag
 from evalsite.core.numerals import decimal_mark, parse_numbers
 from evalsite.core.reading.file_set import FileSet
 from evalsite.core.reading.grid import Grid, Roles
@@ -18,13 +18,14 @@ def plain_roles(file_set: FileSet, grid: Grid, kind: Kind | None, given: Roles, 
     if len(free) == 3 and len(words) < 2 and kind is not Kind.TERMS and repeats(grid, free[0]):
         words = free[:2] if words in ([], free[:1]) else words  # A thesaurus that starts with numerals.
     words = words or free[:1]  # Years and codes are items too.
-    roles = dict(zip(BY_PLACE.get(len(words), ()), words, strict=False))
-    left = [column for column in sorted({*free} - {*words}) if not _place_number(grid, roles, column)]
-    if "headword" in roles and "frequency" in roles and "score" not in roles:
-        roles["score"] = roles.pop("frequency")
-    roles = roles | given
-    if "item" not in roles or not _words_fit(grid, kind, words):
-        raise file_set.unsure(grid, roles, "no header says which column holds the items.", needs="item")
+    by_place = dict(zip(BY_PLACE.get(len(words), ()), words, strict=False))
+    numbers: Roles = {}
+    left = [column for column in sorted({*free} - {*words}) if not _place_number(grid, numbers, column)]
+    if "headword" in by_place and "frequency" in numbers and "score" not in numbers:
+        numbers["score"] = numbers.pop("frequency")
+    if not by_place or by_place.keys() & given or not _words_fit(grid, kind, words):
+        raise no_item(file_set, grid, numbers | given, words)
+    roles = by_place | numbers | given
     if left and not known_tool:
         raise file_set.unsure(grid, roles, f"no header says what {grid.title(left[0])} is.", ignorable=left)
     return roles
@@ -34,11 +35,11 @@ def _words_fit(grid: Grid, kind: Kind | None, words: list[int]) -> bool:
     """Tell whether several columns of words can be a headword, perhaps a relation, and an item."""
     if len(words) == 1:
         return True
-    tags = (grid.sample(column) for column in words[1:] if repeats(grid, column))
-    if any(sum(map(looks_like_tags, cells)) > 0.7 * len(cells) for cells in tags):
+    if any(mostly(is_tag, grid, column) and repeats(grid, column) for column in words[1:]):
         return False
-    if len(words) == 2:
-        return kind is not Kind.TERMS or repeats(grid, words[0])
+    if len(words) == 2:  # Beside words that come once each may stand their headwords, tags or whole lists.
+        is_other = repeats(grid, words[1]) or mostly(lambda cell: cell.count(" ") > 1, grid, words[1])
+        return repeats(grid, words[0]) or not (kind is Kind.TERMS or is_other)
     few_relations = len(set(grid.sample(words[1]))) <= len(set(grid.sample(words[2])))
     return few_relations and (kind is Kind.SKETCH or (kind is None and repeats(grid, words[0])))
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -17,6 +18,7 @@ from evalsite.core.reading.grid import Grid, Row
 from evalsite.core.reading.json_values import COLUMNS, Record, by_rows, cell, joined, objects
 
 _WRAPPERS = ("terms", "keywords", "Items", "items", "data", "results", "rows", "records")
+_BY_HEADWORD = "JSON lists by headword"
 _TEXT = frozenset({str})
 
 
@@ -27,12 +29,9 @@ def json_layout(file_set: FileSet, file: File, kind: Kind | None) -> Layout | No
     first = next(pieces)
     pieces = chain([first], pieces)
     if isinstance(first[0], list):
-        return _records_layout(
-            file_set, file, enumerate(chain.from_iterable(each for each, _ in pieces), 1), kind
-        )
-    if (
-        isinstance(first[0], dict) and len(first[0]) > COLUMNS
-    ):  # Its keys are words, so each piece stands alone.
+        members = chain.from_iterable(piece for piece, _ in pieces)
+        return _records_layout(file_set, file, enumerate(members, 1), kind)
+    if isinstance(first[0], dict) and len(first[0]) > COLUMNS:  # Words, so each piece stands alone.
         return _records_layout(file_set, file, ((1, piece) for piece, _ in pieces), kind)
     value = by_rows(joined(file.name, pieces), NAMES)
     if isinstance(value, dict) and (key := _wrapper(value)):
@@ -48,7 +47,7 @@ def _wrapper(value: dict[str, Any]) -> str | None:
     lists = [key for key, member in value.items() if isinstance(member, list) and member]
     if _is_sketch_engine(value) or (len(lists) == len(value) and not set(lists) <= set(_WRAPPERS)):
         return None
-    if any(isinstance(member, list) for member in value.values()) and _headword_key(value):
+    if any(isinstance(member, list) for member in value.values()) and _names_a_headword(value):
         return None
     return next((key for key in _WRAPPERS if key in lists), None)
 
@@ -67,44 +66,19 @@ def _records_layout(
             layout = mapped("Sketch Engine JSON", file.name, rows, file.unit, stated, EXPORT_TOP_ROWS)
             layout.corpora = corpora
             return layout
-        if len(value) <= COLUMNS and (items := _list_key(value)) and _headword_key(value):
-            return _listing_layout(file_set, file, records, kind, value, items)
+        nested = _Nested(file.name)
+        if len(value) <= COLUMNS and (items := _list_key(value)) and _names_a_headword(value):
+            listing = table_layout(file_set, nested.table(records, value, items, file.unit), kind)
+            return listing and replace(listing, format=_BY_HEADWORD, unordered=nested.unordered)
         if _is_nested(value) and not file_set.options.columns:
-            nested = _Nested(file.name)
-            layout = mapped("JSON lists by headword", file.name, nested.rows(records), file.unit)
-            layout.unordered, layout.by_shape = nested.unordered, WORD_ROLES
-            return layout
+            layout = mapped(_BY_HEADWORD, file.name, nested.rows(records), file.unit)
+            return replace(layout, unordered=nested.unordered, by_shape=WORD_ROLES)
+    elif isinstance(value, list) and any(isinstance(member, list | dict) for member in value[:1]):
+        raise not_read(file.name, "its lists have no headwords")
     table = table_layout(file_set, file_set.records_grid(file, records), kind)
     if table and table.format == "Table":
         table.format = "JATE" if "string" in table.grid.header else "JSON records"
     return table
-
-
-def _listing_layout(
-    file_set: FileSet,
-    file: File,
-    records: Iterator[Record],
-    kind: Kind | None,
-    first: dict[str, Any],
-    items: str,
-) -> Layout | None:
-    """Lay out records such as {"word": "phone", "neighbours": [...]} as a table with a row for each item."""
-    keys = [key for key, value in first.items() if not isinstance(value, list | dict)]
-    related = isinstance(first[items], dict) and _holds_containers(first[items])
-    nested = _Nested(file.name)
-
-    def rows() -> Iterator[Row]:
-        for number, record in records:
-            if not isinstance(record, dict):
-                raise nested.unlike(f"record {number}")
-            own = [cell(record.get(key)) for key in keys]
-            for _, (_, _, relation, *cells) in nested.rows([(number, {"": record.get(items) or []})]):
-                yield number, [*own, *[relation] * related, *cells]
-
-    header = [*keys, *["relation"] * related, "item", "score", "frequency"]
-    if layout := table_layout(file_set, Grid(file.name, rows(), header, unit=file.unit), kind):
-        layout.format, layout.unordered = "JSON lists by headword", nested.unordered
-    return layout
 
 
 def _is_sketch_engine(value: dict[str, Any]) -> bool:
@@ -155,19 +129,16 @@ def _collocates(response: dict[str, Any]) -> Iterator[tuple[Any, list[dict[str, 
         yield from ((word.get("name"), objects(word["Words"])) for word in words if "Words" in word)
 
 
-def _headword_key(record: dict[str, Any]) -> str | None:
+def _names_a_headword(record: dict[str, Any]) -> bool:
     keys = [key for key, value in record.items() if isinstance(value, str) and not is_number(value)]
-    column = NAMES.find(keys, "headword")
-    return None if column is None else keys[column]
+    return bool(NAMES.columns(keys, "headword"))
 
 
-def _list_key(record: dict[str, Any]) -> str | None:
-    """Return the key of the items in a record such as {"word": "phone", "neighbours": [...]}."""
+def _list_key(record: dict[str, Any]) -> str:
+    """Return the key of the items in a record such as {"word": "phone", "neighbours": [...]}, or ""."""
     keys = [key for key, value in record.items() if isinstance(value, list | dict)]
-    column = NAMES.find(keys, "item")
-    if column is None:
-        return "relations" if "relations" in keys else None
-    return keys[column] if keys[column].lower() not in ("words", "token", "type", "lemma") else None
+    found = next((keys[column] for column in NAMES.columns(keys, "item")), "")
+    return "" if found.lower() in ("words", "token", "type", "lemma") else found
 
 
 def _is_nested(record: dict[str, Any]) -> bool:
@@ -187,12 +158,27 @@ class _Nested:
         self._keys: dict[tuple[str, ...], list[str | None]] = {}
 
     def rows(self, records: Iterable[Record]) -> Iterator[Row]:
-        for number, record in records:
-            if not isinstance(record, dict):
-                raise self.unlike(f"record {number}")
+        for number, record in self._objects(records):
             for headword, relation, items in self._lists(record):
                 for cells in self._entries(headword, items):
                     yield number, [headword, "", relation, *cells]
+
+    def table(self, records: Iterable[Record], first: dict[str, Any], items: str, unit: str) -> Grid:
+        """Make a table of records such as {"word": "phone", "neighbours": [...]}, with a row for each item."""
+        keys = [key for key in first if key != items]
+
+        def rows() -> Iterator[Row]:
+            for number, record in self._objects(records):
+                own = [value if isinstance(value, str) else "" for value in map(record.get, keys)]
+                yield from ((number, own + cells) for cells in self._entries(items, record.get(items)))
+
+        return Grid(self.name, rows(), [*keys, "item", "score", "frequency"], unit=unit)
+
+    def _objects(self, records: Iterable[Record]) -> Iterator[Record]:
+        for number, record in records:
+            if not isinstance(record, dict):
+                raise self.unlike(f"record {number}")
+            yield number, record
 
     def _lists(self, record: dict[str, Any]) -> Iterator[tuple[str, str, Any]]:
         for word, value in (record if _holds_containers(record) else {"": record}).items():
@@ -224,8 +210,9 @@ class _Nested:
         if keys not in self._keys:
             columns = [NAMES.find(keys, role) for role in ("item", "score", "frequency")]
             self._keys[keys] = [None if column is None else keys[column] for column in columns]
-        if self._keys[keys][0] is None:
-            raise self.unlike(f"an entry with the keys {', '.join(keys)[:80]}")
+            others = [key for key in keys if key not in self._keys[keys]]
+            if columns[0] is None or others:
+                raise not_read(self.name, f"its entries have the keys {', '.join(keys)[:80]}")
         return [None if key is None else entry[key] for key in self._keys[keys]]
 
     def unlike(self, what: str) -> InputError:

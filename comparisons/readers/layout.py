@@ -35,6 +35,10 @@ class Layout:
     unused: list[int] = field(default_factory=list)
     """Columns that nothing accounts for. They are checked for splitting the lists."""
 
+    def sample(self, role: str) -> list[str]:
+        """Return the filled cells at the top of a role's column, if it has one."""
+        return self.grid.sample(self.roles[role]) if role in self.roles else []
+
 
 class FailedExportError(Exception):
     """The file holds a tool's error message where the export should be."""

@@ -10,17 +10,20 @@ Sign = tuple[str, re.Pattern[str], float]
 
 RULE: Sign = ("a rule", re.compile(r"\S *(=>|->|→) *\S"), 0.0)
 HEADING: Sign = ("a heading", re.compile(r"\w:$"), 0.01)
+BULLET: Sign = ("a bullet", re.compile(r"^[-*•]\s"), 0.3)
 _SIGNS: list[Sign] = [
     RULE,
     ("a comment or a heading", re.compile(r"""^#+\s|(^|\s)['"‘“].+['"’”].*:$|^(={3,}|-{3,})\s*\w"""), 0.0),
     ("part of a list", re.compile(r"""[\[({]['"].*['"][,:]|^[\[({]+['"]|^-?\d*\.\d+[\])}]+,?$"""), 0.0),
     HEADING,
+    BULLET,
     ("a quoted word in a sentence", re.compile(r"""\w\s(['"‘“])\w[^'"’”]*['"’”](\W|$)"""), 0.01),
     ("a whole list", re.compile(r"(\D[,;|]|[,;|]\D).*(\D[,;|]|[,;|]\D)"), 0.3),
+    ("a whole list", re.compile(r"\D[,;|]\D"), 0.9),
     ("a score", re.compile(r"\S[ :(=]+-?\d*\.\d+\)?$"), 0.3),
     ("brackets", re.compile(r"^[\[({<].*[\s,].*[\])}>],?$|\w\($|^[\[({]\w[^\])}]*$|^[^\[({]+[\])}],?$"), 0.3),
 ]
-_PUNCTUATION = re.compile(r"""[])}>→#'"‘“=:,;|.\[({<]|---""")
+_PUNCTUATION = re.compile(r"""[])}>→#'"‘“=:,;|.\[({<*•]|- |---""")
 
 
 def leftover(items: list[str], *, tolerance: float = 0.0, signs: Sequence[Sign] = _SIGNS) -> str:

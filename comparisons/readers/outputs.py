@@ -129,24 +129,22 @@ class _Collector:
 
     def _add_layout(self, file: File, layout: Layout) -> None:
         for role in layout.by_shape:
-            if role in layout.roles:
-                refuse_structure(layout.grid.name, role, layout.grid.sample(layout.roles[role]))
+            refuse_structure(layout.grid.name, role, layout.sample(role))
         kind = self._settle_kind(layout)
-        entries = gather(
-            self.file_set, layout, Room(limits.OUTPUT_ENTRIES - self.size, LISTS - len(self.lists))
-        )
+        room = Room(limits.OUTPUT_ENTRIES - self.size, LISTS - len(self.lists))
+        entries = gather(self.file_set, layout, room)
         self.size += len(entries.list_numbers)
         if entries.list_numbers:
             self.file_set.found(layout.format)
             self.corpora.update(dict.fromkeys(layout.corpora))
-        apart = self.file_set.options.answers.get(PARTS.key) == "systems" and self.file_set.ask(
-            file.name, PARTS
-        )
-        origin = (layout.grid.sheet or "/".join(file.path[:-1] or file.path)) if apart else ""
+        origin = ""
+        if self.file_set.options.answers.get(PARTS.key) == "systems":
+            self.file_set.offer(PARTS)
+            origin = layout.grid.sheet or "/".join(file.path[:-1] or file.path)
         for system, ranked in ranked_lists(self.file_set, layout, entries):
             self._check_fits(layout, kind, ranked)
             if kind is not Kind.TERMS and not ranked.headword:
-                if "headword" in layout.roles and layout.grid.sample(layout.roles["headword"]):
+                if layout.sample("headword"):
                     raise not_read(layout.grid.name, f"“{ranked.items[0][:60]}” has no headword beside it")
                 ranked.headword = layout.headword or self._named_after(layout.grid.sheet or file.stem)
             if kind is Kind.SKETCH and not ranked.relation:
@@ -171,11 +169,7 @@ class _Collector:
 
     def _possible_kinds(self, layout: Layout) -> tuple[Kind, set[Kind]]:
         """Return what the file looks like, and all that it could be read as."""
-        filled = {
-            role
-            for role in ("headword", "relation")
-            if role in layout.roles and layout.grid.sample(layout.roles[role])
-        }
+        filled = {role for role in ("headword", "relation") if layout.sample(role)}
         if "relation" in filled:
             return Kind.SKETCH, {Kind.SKETCH}
         if layout.kind is Kind.SKETCH and "headword" in filled:
@@ -218,7 +212,7 @@ class _Collector:
         if self.kind is None or not self.lists:
             raise self.file_set.nothing_found("items")
         if len(self.corpora) > 1:
-            named = ", ".join(name[:80] for name in list(self.corpora)[:5]) + ", …" * (len(self.corpora) > 5)
+            named = listed([name[:80] for name in self.corpora], 5)
             self.file_set.note(
                 f"The files name {len(self.corpora):,} different corpora ({named}). "
                 "Check that they all come from one system."

@@ -22,11 +22,6 @@ def is_tag(text: str) -> bool:
     return normalise_pos(text) in _NAMES
 
 
-def looks_like_tags(text: str) -> bool:
-    """Tell whether a text is tags, such as "noun", "N A" or "ADJ+NOUN"."""
-    return any(word in _NAMES for word in re.split(r"[-+_ ]", text.lower()))
-
-
 def join_lempos(headword: str, pos: str) -> str:
     return f"{headword}-{_LETTERS.get(pos, pos)}" if pos else headword
 

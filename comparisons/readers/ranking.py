@@ -90,15 +90,13 @@ def _best(
     by = "score" if measure is entries.columns.get("score") else "frequency"
     falls, loose = _all_run(ge, groups, measure), _scattered(groups)
     rises = len(measure) - len(groups) > 3 and _all_run(le, groups, measure)
-    if any(key[1] for key in groups):
-        loose = set(groups) if layout.unordered and not rises else loose
-        is_open = not (loose or falls or rises) and _is_alphabetical(groups, entries.columns["item"])
+    if not any(key[1] for key in groups):
+        is_open = bool(loose or layout.unordered) or _is_alphabetical(groups, entries.columns["item"])
+    elif layout.unordered:
+        is_open, loose = rises, set(groups)
     else:
-        is_open = not falls and bool(
-            loose or layout.unordered or _is_alphabetical(groups, entries.columns["item"])
-        )
-        loose = set()
-    if is_open or BEST.key in file_set.options.answers:
+        is_open = not (loose or rises) and _is_alphabetical(groups, entries.columns["item"])
+    if (is_open and not falls) or BEST.key in file_set.options.answers:
         return file_set.ask(layout.grid.name, BEST), groups
     if not falls and (loose or by == "score"):
         file_set.offer(BEST)

@@ -27,7 +27,15 @@ class Frame:
 
 def take_frame(grid: Grid) -> Frame | None:
     """Move the frame, if there is one, out of the rows, with the row that names a thesaurus's headword."""
-    return _take_thesaurus_headword(grid, _take_corpus(grid))
+    frame = _take_corpus(grid)
+    if len(grid.top) < 2 or filled(grid.top[1][1]) < 3:
+        return frame
+    word, number, pos, *rest = [*grid.top[0][1], "", ""]  # As in "phone",0,"-n".
+    is_marked = re.fullmatch(r"-[a-z]", pos) or (frame and not pos and number == "0")
+    if any(rest) or not (word and is_number(number) and is_marked):
+        return frame
+    del grid.top[0]
+    return Frame(frame.corpora if frame else [], word, pos)
 
 
 def framed(file_set: FileSet, layout: Layout, frame: Frame) -> Layout:
@@ -80,27 +88,6 @@ def _frame_entry(cells: list[str]) -> tuple[str, str]:
     return ("", "") if is_a_term or (not value and len(cells) == 1 and found[2] is None) else (key, value)
 
 
-def _indent(cells: list[str]) -> int:
-    return next(column for column, cell in enumerate(cells) if cell)
-
-
-def _take_thesaurus_headword(grid: Grid, frame: Frame | None) -> Frame | None:
-    """Take the row, such as `"phone",0,"-n"`, that stands above the neighbours."""
-    if len(grid.top) < 2 or filled(grid.top[1][1]) < 3:
-        return frame
-    word, number, pos, *rest = [*grid.top[0][1], "", ""]
-    has_pos = re.fullmatch(r"-[a-z]", pos) is not None
-    if (
-        any(rest)
-        or not word
-        or not is_number(number)
-        or not (has_pos or (frame and not pos and number == "0"))
-    ):
-        return frame
-    del grid.top[0]
-    return Frame(frame.corpora if frame else [], word, pos)
-
-
 def repeats_its_neighbour(grid: Grid, roles: Roles) -> bool:
     """Tell whether "Input lemma" is filled with the neighbour, as in the thesaurus in XLSX."""
     named = [column for column, cell in enumerate(grid.header) if header_keys(cell)[0] == "inputlemma"]
@@ -132,7 +119,7 @@ def _drop_groups(file_set: FileSet, grid: Grid, roles: Roles) -> None:
 
 def outline_roles(grid: Grid) -> Roles | None:
     """Return the roles in an old sketch, which has no header and indents collocates below their relation."""
-    starts = [_indent(cells) for _, cells in grid.top]
+    starts = [next(column for column, cell in enumerate(cells) if cell) for _, cells in grid.top]
     item = max(starts, default=0)
     headings = [cells for (_, cells), start in zip(grid.top, starts, strict=True) if start < item]
     if not 0 < item < 4 or any(cell and not is_number(cell) for cells in headings for cell in cells[item:]):

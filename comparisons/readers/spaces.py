@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from comparisons.method.output import Kind
 from comparisons.readers.columns import NAMES
 from comparisons.readers.layout import Layout, mapped
-from comparisons.readers.leftovers import RULE, leftover, not_read
+from comparisons.readers.leftovers import BULLET, RULE, leftover, not_read, refuse_structure
 from evalsite.core.numerals import is_number
 from evalsite.core.reading.file_set import FileSet
 from evalsite.core.reading.grid import Grid, Row
@@ -21,7 +21,6 @@ LISTS = Question(
 )
 _SCORE_SET_APART = re.compile(r"(.+?)(?::| ?=| [-–]| [-=]>) (-?\d[\d.,eE-]*)|(.+) \((-?\d*[.,]\d+)\)")
 _QUOTED_BY_R = re.compile(r'"[^"]*" ["\d-]')
-_BULLET = re.compile(r"^(?:[-*•]\s+)+")
 
 
 def split_printed_lists(file_set: FileSet, grid: Grid, kind: Kind | None) -> Layout | None:
@@ -32,8 +31,7 @@ def split_printed_lists(file_set: FileSet, grid: Grid, kind: Kind | None) -> Lay
         return None
     if titles and len(body) == 1:
         return None  # One odd entry in a list.
-    for line, _ in grid.top[:titles]:
-        file_set.skip(grid, line, "a title or note, not a row of the table")
+    file_set.skip_titles(grid, grid.top[:titles])
     grid.top, lists = body, [printed_entries(cells[0]) for _, cells in body]
     if any(map(is_nested, (cells[0] for _, cells in body))):
         raise not_read(grid.name, "its lists hold other lists")
@@ -65,23 +63,17 @@ def split_at_spaces(grid: Grid, kind: Kind | None, *, alone: bool) -> Grid:
         return grid.resplit(lambda line: next(csv.reader([line], delimiter=" ")))
     if body and all(is_printed(split_off(text)[1]) for text in texts):
         return grid.resplit(split_off)
-    if len(body) > 1 and all(map(_BULLET.match, texts)):
-        return split_at_spaces(grid.resplit(lambda line: [_BULLET.sub("", line)]), kind, alone=alone)
     if len(body) > 1 and all(_term_and_score(text)[1:] for text in texts):
         return grid.resplit(_term_and_score)
     if not body or any(len(words) == 1 and NAMES.find(words, "item") is not None for words in lines[:3]):
         return grid  # A header of one word heads one column.
+    refuse_structure(grid.name, "item", texts, [BULLET])
     if all(map(_is_scored_neighbours, body)):
         return grid.resplit(str.split)
     leading, trailing = _usual(body), _usual([words[::-1] for words in body])
     if not leading and not trailing:
-        lists_neighbours = (
-            kind is Kind.THESAURUS
-            and alone
-            and _are_headword_lines(body)
-            and not leftover(texts, signs=[RULE])
-        )
-        return grid.resplit(str.split) if lists_neighbours else grid
+        could_be = kind is Kind.THESAURUS and alone and not leftover(texts, signs=[RULE])
+        return grid.resplit(str.split) if could_be and _are_headword_lines(body) else grid
     middles = [words[leading : len(words) - trailing] for words in body]
     if len({tuple(words[leading : len(words) - trailing]) for words in lines}) < 0.8 * len(lines):
         return grid  # The numbers are what tells the terms apart: "type 1", "type 2".
@@ -113,12 +105,8 @@ def _are_headword_lines(lines: list[list[str]]) -> bool:
 
 
 def _is_scored_neighbours(words: list[str]) -> bool:
-    return (
-        len(words) > 4
-        and len(words) % 2 == 1
-        and all(map(is_number, words[2::2]))
-        and not is_number(words[3])
-    )
+    in_pairs = len(words) > 4 and len(words) % 2 == 1
+    return in_pairs and all(map(is_number, words[2::2])) and not is_number(words[3])
 
 
 def _usual(lines: list[list[str]]) -> int:

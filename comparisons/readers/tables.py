@@ -94,8 +94,8 @@ def _take_header(file_set: FileSet, grid: Grid, *, known_tool: bool) -> None:
         refuse_structure(grid.name, "item", lines[apart:], [RULE])
         refuse_structure(grid.name, "item", lines if apart else [], [HEADING])
     if apart and file_set.ask(f"{grid.name}, at “{grid.top[0][1][0][:60]}”", TOP) == "title":
-        for _ in range(apart):
-            file_set.skip(grid, grid.top.pop(0)[0], "a title or note, not a row of the table")
+        file_set.skip_titles(grid, grid.top[:apart])
+        del grid.top[:apart]
 
 
 def _rows_apart(grid: Grid) -> int:
@@ -118,7 +118,8 @@ def _recognise(
     chosen = file_set.given_columns(grid, OUTPUT_ROLES, REPEATABLE_ROLES)
     if not outline and (columns := _neighbour_columns(file_set, grid, kind, chosen)):
         file_set.preview(grid, {role: own for role, own in columns.items() if own})
-        return NeighbourRows(grid, columns, kind).layout(file_set, by_shape=not chosen)
+        unused = _unused(file_set, grid, {column for own in columns.values() for column in own})
+        return NeighbourRows(grid, columns, chosen="headword" in chosen).layout(file_set, unused)
     given = {role: own[0] for role, own in chosen.items() if role != "neighbours"}
     if known := tool_layout(file_set, grid, given):
         return known
@@ -141,7 +142,8 @@ def _recognise(
     if "item" not in given:
         layout.kind = stated_kind(grid, roles)
         layout.by_shape = () if has_names or known_tool else WORD_ROLES
-    layout.unused = _unused(file_set, grid, roles)
+    tags = [] if "headword" in roles else NAMES.columns(grid.header, "pos")
+    layout.unused = _unused(file_set, grid, {*roles.values(), *tags})
     return layout
 
 
@@ -152,19 +154,19 @@ def _neighbour_columns(file_set: FileSet, grid: Grid, kind: Kind | None, chosen:
             problem = "neighbours need a column of headwords, and no column of items."
             raise file_set.unsure(grid, chosen, problem, needs="headword")
         return chosen
-    if chosen.keys() == {"headword"}:
-        columns = neighbour_columns(grid, kind, set())
-        if columns and columns["headword"] == chosen["headword"]:
-            return columns
-        if not NAMES.columns(grid.header, "item", chosen["headword"]):
-            return chosen | {"neighbours": list(range(chosen["headword"][0] + 1, grid.breadth))}
-    return None if chosen else neighbour_columns(grid, kind, file_set.ignored(grid))
+    if chosen.keys() - {"headword", "system"}:
+        return None
+    columns = neighbour_columns(grid, kind, file_set.ignored(grid) | set(chosen.get("system", [])))
+    if columns and chosen.get("headword") in (None, columns["headword"]):
+        return columns | chosen
+    if chosen.keys() == {"headword"} and not NAMES.columns(grid.header, "item", chosen["headword"]):
+        return chosen | {"neighbours": list(range(chosen["headword"][0] + 1, grid.breadth))}
+    return None
 
 
-def _unused(file_set: FileSet, grid: Grid, roles: Roles) -> list[int]:
+def _unused(file_set: FileSet, grid: Grid, used: set[int]) -> list[int]:
     """Return the columns that nothing accounts for."""
-    tags = [] if "headword" in roles else NAMES.columns(grid.header, "pos")
-    known = {*roles.values(), *file_set.ignored(grid), *REMARKS.columns(grid.header, "remark"), *tags}
+    known = {*used, *file_set.ignored(grid), *REMARKS.columns(grid.header, "remark")}
     return [column for column, cell in enumerate(grid.header) if cell and column not in known]
 
 

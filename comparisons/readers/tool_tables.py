@@ -32,9 +32,8 @@ def tool_layout(file_set: FileSet, grid: Grid, given: Roles) -> Layout | None:
         return None
     names, roles = Names(_COLUMNS[tool]), dict(given)
     for role in () if "item" in given else names.roles:
-        if (
-            column := names.find(grid.header, role, file_set.ignored(grid) | set(roles.values()))
-        ) is not None:
+        taken = file_set.ignored(grid) | set(roles.values())
+        if (column := names.find(grid.header, role, taken)) is not None:
             roles.setdefault(role, column)
     if "item" not in roles:
         return None

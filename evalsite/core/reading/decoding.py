@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import islice
 
 import chardet
 
@@ -12,8 +13,8 @@ from evalsite.core.errors import InputError
 from evalsite.core.reading.options import Progress
 from evalsite.core.reading.sources import Source
 
-WHOLE_BYTES = 10**6
-EVIDENCE_BYTES = 16 * 10**6
+EVIDENCE_BLOCKS = 64
+"""chardet is given 16 MB at most, as a file can be larger than the memory."""
 LINE_CHARACTERS = 10**7
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -25,41 +26,26 @@ class EncodingError(InputError):
 
 
 def detect_encoding(source: Source) -> str:
-    """Return a file's encoding. Unicode with half a character in it is refused, since it would pass for another."""
-    evidence = _evidence(source.blocks())
-    _refuse_surrogates(source.name, evidence)
+    """Return a file's encoding, by its start and the blocks that are not plain ASCII."""
+    telling = (block for place, block in enumerate(source.blocks()) if not place or not block.isascii())
+    data = b"".join(islice(telling, EVIDENCE_BLOCKS))
+    _refuse_half_characters(source.name, data)
     # Windows-1252 reads all that ISO 8859-1 does, so files in the two are no mixture.
-    found = chardet.detect(
-        evidence,
-        max_bytes=len(evidence) + 1,
-        prefer_superset=False,
-        exclude_encodings=["utf-7", "iso-8859-1"],
-    )
+    unwanted = ["utf-7", "iso-8859-1"]
+    found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=False, exclude_encodings=unwanted)
     return found["encoding"] or "utf-8"
+
+
+def _refuse_half_characters(name: str, data: bytes) -> None:
+    """Refuse Unicode with a lone surrogate in it, which chardet would pass as text in an older encoding."""
+    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
+    with suppress(UnicodeDecodeError):
+        _refuse(_SURROGATE, name, 1, data.decode(encoding, "surrogatepass"))
 
 
 def is_unicode(encoding: str) -> bool:
     """Tell whether an encoding is one of Unicode's, ASCII included."""
     return codecs.lookup(encoding).name.startswith(("utf", "ascii"))
-
-
-def _evidence(blocks: Iterable[bytes]) -> bytes:
-    """Join a file's blocks. Far into a large file, those of plain ASCII add nothing and are not held."""
-    joined = bytearray()
-    for block in blocks:
-        if len(joined) < WHOLE_BYTES or not block.isascii():
-            joined += block
-        if len(joined) > EVIDENCE_BYTES:
-            break
-    return bytes(joined)
-
-
-def _refuse_surrogates(name: str, data: bytes) -> None:
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
-    with suppress(UnicodeDecodeError):
-        text = data.decode(encoding, "surrogatepass")
-        if not text.isascii() and (found := _SURROGATE.search(text)):
-            raise forbidden_character(name, 1 + text.count("\n", 0, found.start()), found[0])
 
 
 def check_encoding(encoding: str) -> str:
@@ -77,13 +63,21 @@ def decode(source: Source, encoding: str, progress: Progress) -> Iterator[str]:
     try:
         for block in source.blocks(progress):
             text = decoder.decode(block).replace("\ufeff", "")
-            if ("\0" in text or not text.isascii()) and (found := _FORBIDDEN.search(text)):
-                raise forbidden_character(source.name, line + text.count("\n", 0, found.start()), found[0])
+            _refuse(_FORBIDDEN, source.name, line, text)
             line += text.count("\n")
             yield text
         yield decoder.decode(b"", final=True)
     except UnicodeError as error:
-        raise _undecodable(source.name, line, encoding, error) from None
+        line += error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
+        raise EncodingError(
+            f"{source.name}, line {line}: this is not {encoding} text. The file may be binary or cut short. "
+            "If it is text, name its encoding, or save it as UTF-8."
+        ) from None
+
+
+def _refuse(characters: re.Pattern[str], name: str, line: int, text: str) -> None:
+    if ("\0" in text or not text.isascii()) and (found := characters.search(text)):
+        raise forbidden_character(name, line + text.count("\n", 0, found.start()), found[0])
 
 
 def forbidden_character(name: str, line: int, character: str) -> InputError:
@@ -94,18 +88,6 @@ def forbidden_character(name: str, line: int, character: str) -> InputError:
         )
     return InputError(
         f"{name}, line {line}: there is a lone surrogate (half of a character). Remove it, or export again."
-    )
-
-
-def _undecodable(name: str, line: int, encoding: str, error: UnicodeError) -> InputError:
-    if isinstance(error, UnicodeDecodeError):
-        before = error.object[: error.start].decode(error.encoding.replace("charmap", "latin-1"), "replace")
-        if "\0" in before:
-            return forbidden_character(name, line + before.count("\n", 0, before.index("\0")), "\0")
-        line += len(re.findall(r"\r\n?|\n", before))
-    return EncodingError(
-        f"{name}, line {line}: this is not {encoding} text. The file may be binary or cut short. "
-        "If it is text, name its encoding, or save it as UTF-8."
     )
 
 

@@ -4,6 +4,8 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
 
 from evalsite.core.errors import InputError
 from evalsite.core.reading.decoding import LINE_CHARACTERS
@@ -82,39 +84,27 @@ def _quoted(name: str, lines: Iterable[str], delimiter: str) -> Iterator[Row]:
 
 def _tabbed(lines: Iterable[str]) -> Iterator[Row]:
     """Split lines at tabs. Some programs quote cells and others do not, so each row is judged by itself."""
-    numbered = enumerate(lines, 1)
-    put_back: deque[tuple[int, str]] = deque()
-    width = 0
-    while entry := put_back.popleft() if put_back else next(numbered, None):
+    numbered, width = enumerate(lines, 1), 0
+    ahead: deque[tuple[int, str]] = deque()
+
+    def peek() -> Iterator[str]:
+        yield from (line for _, line in ahead)
+        for entry in numbered:
+            ahead.append(entry)
+            yield entry[1]
+
+    while entry := ahead.popleft() if ahead else next(numbered, None):
         number, line = entry
         cells = line.removesuffix("\n").split("\t")
         if '"' in line and (line[0] == '"' or '\t"' in line):
-            taken = [entry]
-            if quoted := _quoted_row(taken, put_back, numbered, width or len(cells)):
-                cells = quoted
-            else:
-                put_back.extendleft(reversed(taken[1:]))
+            with suppress(csv.Error):  # Then its quotes are only text.
+                reader = csv.reader(chain([line], peek()), delimiter="\t", strict=True)
+                quoted, usual = next(reader), width or len(cells)
+                spanned = [line, *islice(peek(), reader.line_num - 1)]
+                each_is_a_row = all(text.count("\t") + 1 == usual for text in spanned if text.strip())
+                if not each_is_a_row or (len(spanned) == 1 and len(quoted) == usual):
+                    cells = quoted
+                    for _ in spanned[1:]:
+                        ahead.popleft()
         width = len(cells) if line != "\n" else width
         yield number, cells
-
-
-def _quoted_row(
-    taken: list[tuple[int, str]],
-    put_back: deque[tuple[int, str]],
-    numbered: Iterator[tuple[int, str]],
-    width: int,
-) -> list[str]:
-    """Return the row that starts with the line in `taken`, or no cells if its quotes are only text."""
-
-    def lines() -> Iterator[str]:
-        yield taken[0][1]
-        while entry := put_back.popleft() if put_back else next(numbered, None):
-            taken.append(entry)
-            yield entry[1]
-
-    try:
-        cells = next(csv.reader(lines(), delimiter="\t", strict=True))
-    except csv.Error:
-        return []
-    each_is_a_row = all(line.count("\t") + 1 == width for _, line in taken if line.strip())
-    return [] if each_is_a_row and (len(taken) > 1 or len(cells) != width) else cells

@@ -39,7 +39,6 @@ def read(tmp_path):
         ("word,0.9\nscore,0.8\nterm,0.7\n", ["word", "score", "term"]),
         ("corpus,12\nsubcorpus,5\nquery,3\n", ["corpus", "subcorpus", "query"]),
         ('a\t5\n"\t4\nb\t3\n"\t2\n"c" d\t1\n', ["a", '"', "b", '"', '"c" d']),
-        ("- -ing\n- *star\n- - rotor\n", ["-ing", "*star", "rotor"]),
         ("#metoo\t5\n#tbt\t4\n", ["#metoo", "#tbt"]),
         ("<unk>\n<s>\n[UNK]\n", ["<unk>", "<s>", "[UNK]"]),
         ("covid 19\nvaccine\nwindows 10\n", ["covid 19", "vaccine", "windows 10"]),
@@ -91,7 +90,6 @@ def test_awkward_term_lists_are_read_as_meant(read, content, expected, kind):
             "a,p,0.1\nb,q,0.1\na,r,0.9\nb,s,0.9\nc,t,0.1\nc,u,0.9\n",
             {"a": ["r", "p"], "b": ["s", "q"], "c": ["u", "t"]},
         ),
-        ('{"a": {"p": 1, "q": 2, "r": 3}, "b": {"s": 1, "t": 2, "u": 3}}', {"a": [*"pqr"], "b": [*"stu"]}),
         ("headword,item,distance\na,x,0.9\nb,z,0.5\na,y,0.1\n", {"a": ["y", "x"], "b": ["z"]}),
         ("headword,item\na,x\na,a\na,x\n", {"a": ["x", "a", "x"]}),
         ("headword,item\nvitamin-a,x\n", {"vitamin-a": ["x"]}),
@@ -190,6 +188,10 @@ def test_the_wrong_kind_is_named_with_its_file(read, content, kind, looks):
         ("Nearest to 'phone' are\nradio\ntv\nNearest to 'tea' are\nmilk\n", "a quoted word"),
         ("[('a', 0.5), ('b', 0.4)]\n[('c', 0.5), ('d', 0.4)]\n", "no headwords"),
         ('{"tea": {"words": ["milk", "cocoa"], "scores": [0.5, 0.4]}}', "side by side"),
+        ("- wind turbine 9.5\n- rotor 7.2\n- hub 3.5\n", "a bullet"),
+        ('[[["tea", 0.7], ["chai", 0.6]], [["tv", 0.8], ["set", 0.3]]]', "no headwords"),
+        ('{"tea": [{"word": "chai", "model": "a"}, {"word": "milk", "model": "b"}]}', "keys word, model"),
+        ('{"synonyms": ["tea, chai", "tv, set"]}', "a whole list"),
     ],
 )
 @pytest.mark.parametrize("kind", [None, Kind.THESAURUS])
@@ -373,7 +375,7 @@ def test_files_that_name_different_corpora_get_a_note(tmp_path):
     save(tmp_path, "a.xml", SKETCHES["engine.xml"])
     assert not any("corpora" in note for note in read_output([tmp_path])[1].notes)
     save(tmp_path, "b.xml", SKETCHES["engine.xml"].replace("demo/one", "demo/two").replace("buy", "sell"))
-    assert "2 different corpora (demo/one, demo/two)" in read_output([tmp_path])[1].notes[-1]
+    assert "2 different corpora (demo/one and demo/two)" in read_output([tmp_path])[1].notes[-1]
 
 
 def test_a_long_json_object_is_read_in_pieces(read, monkeypatch):
@@ -440,6 +442,15 @@ def test_any_column_that_splits_the_lists_is_asked_about_however_far_down_it_doe
         systems(paths, columns={"headword": "headword", "item": "item"})
     assert tuple(systems(paths, columns={"system": "window"})) == names
     assert list(systems(paths, ignore=["window"])) == [""]
+
+
+def test_a_headword_with_two_rows_of_neighbours_is_asked_about_if_a_column_is_unused(tmp_path):
+    paths = [save(tmp_path, "all", "run;word;neighbours\nold;river;stream, bank\nnew;river;brook, stream\n")]
+    with pytest.raises(UnsureError, match="“river” has two rows") as asked:
+        read_outputs(paths)
+    assert asked.value.report.doubt.ignorable == ["run"]
+    assert systems(paths, columns={"system": "run"}) == SYSTEMS
+    assert list(systems(paths, ignore=["run"])) == [""]
 
 
 @pytest.mark.parametrize("as_sheets", [True, False])
