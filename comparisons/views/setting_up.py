@@ -1,5 +1,6 @@
 """From upload to open voting."""
 
+from collections import defaultdict
 from typing import Any, cast
 
 from django import forms
@@ -18,6 +19,7 @@ from comparisons.method.pages.rules import MAX_SYSTEMS
 from comparisons.models import Comparison, Output, System
 from comparisons.readers import OUTPUT_ROLES, REPEATABLE_ROLES
 from comparisons.services import context, drafts, evaluators, mending, opening, outputs, preparing
+from evalsite.core.wording import listed
 from evalsite.workspace import access, jobs, uploads
 from evalsite.workspace.downloads import table_attachment
 from evalsite.workspace.forms import CorrectionForm, errors_on
@@ -120,6 +122,7 @@ def setup_page(
         "names": names,
         "pairing": pairing_table(pairing, names, range(1, len(names)) if draft else range(0)),
         "readings": _readings(comparison, systems, correction),
+        "remarks": _remarks(systems, names),
         "form": RulesForm(None, comparison),
         "invite": InviteForm(initial={"count": rules.evaluators} if rules.evaluators else None),
         "system_form": SystemForm(user=cast(User, request.user), comparison=comparison) if draft else None,
@@ -160,6 +163,16 @@ def _readings(
         seen.add(upload)
         readings.append(reading)
     return readings
+
+
+def _remarks(systems: list[System], names: tuple[str, ...]) -> list[tuple[str, str]]:
+    """Give what the readers remarked on, each remark once with the systems that it is about."""
+    about = defaultdict(list)
+    for system, name in zip(systems, names, strict=False):
+        upload = system.output.upload
+        skipped = [f"Rows or files skipped: {upload.skipped_count:,}."] * bool(upload.skipped_count)
+        about[" ".join([*skipped, *upload.report.notes])].append(name)
+    return [(remark, listed(whose)) for remark, whose in about.items() if remark]
 
 
 def files_form(system: System, *data: Any) -> FilesForm:
