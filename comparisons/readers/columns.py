@@ -128,7 +128,7 @@ def no_item(file_set: FileSet, grid: Grid, roles: Roles, words: list[int]) -> Un
     """Make the question of which column holds the items, suggesting the usual order for the columns of `words`."""
     free = [role for role in BY_PLACE.get(len(words), ()) if role not in roles]
     problem = "no header says which column holds the items."
-    if len(words) > 2:
+    if len(words) > 1:
         problem += " If each column is a headword's list, save the table with a row for each item."
     suggested = dict(zip(reversed(free), reversed(words), strict=False))
     return file_set.unsure(grid, roles | suggested, problem, needs="item")

@@ -167,7 +167,7 @@ class _Top:
 
     def _is_data(self, index: int) -> bool:
         cells = self.rows[index]
-        if _COMMENT.match(cells[0]) or self._numbers_its_columns(index):
+        if _COMMENT.match(cells[0]) or self._numbers_its_columns(index) or self._heads_row_numbers(index):
             return False
         if not self.numeric:
             return filled(cells) >= (min(2, self.usual) if self.ragged else self.usual)
@@ -184,10 +184,15 @@ class _Top:
         counts_up = all(parse_number(cell) == number for number, cell in enumerate(cells))
         return bool(cells) and counts_up and len(self.numeric) < self.usual
 
+    def _heads_row_numbers(self, index: int) -> bool:
+        """Tell whether a row has a blank above the rows' own numbers, as a header from R or pandas has."""
+        return [cells[0] for cells in self.rows[index : index + 3]] in (["", "0", "1"], ["", "1", "2"])
+
     def heads_numbers(self, index: int) -> bool:
         """Tell whether a row has words above the columns of numbers, as a header in any language does."""
         wide_enough = filled(self.rows[index]) >= max(2, self.usual - 1)
-        return wide_enough and (self._words_over_numbers(index) or self._numbers_its_columns(index))
+        over_numbers = self._words_over_numbers(index) or self._numbers_its_columns(index)
+        return (wide_enough and over_numbers) or self._heads_row_numbers(index)
 
     def gives_units(self, index: int) -> bool:
         """Tell whether a row holds only units or types: in brackets, usual ones, or words above numbers."""

@@ -66,6 +66,7 @@ def read(tmp_path):
         ("| term | score |\n|---|---|\n| a | 2 |\n| b | 1 |\n", ["a", "b"]),
         ("word,pos,freq\nrotor,n,5\nturn,v,3\n", ["rotor", "turn"]),
         ("keyword,keyness\nrotor,5\nturn,3\n", ["rotor", "turn"]),
+        (",mot\n0,rotor\n1,hub\n2,blade\n", ["rotor", "hub", "blade"]),
         ("term,score\nrotor\nblade\n", ["rotor", "blade"]),
         ("term,score\nit''s,1\n", ["it''s"]),
         (xlsx(a=[["term"], [1984], [True], [0.5], ["007"]]), ["1984", "true", "0.5", "007"]),
@@ -225,6 +226,7 @@ def test_a_lemma_beside_a_term_is_its_own_in_a_term_list_and_is_asked_about_with
     ("content", "kind", "cause"),
     [
         ("headword;item\nbuy;car, bus, van\nbuy;tea, milk, jam\n", None, "a whole list"),
+        ('"","tea","tv"\n"1","chai","set"\n"2","milk","radio"\n', None, "each column is a headword's list"),
         ("term,score,term,score\nrotor,2,hub,2\n", Kind.TERMS, "which of “term” and “term”"),
     ],
 )
