@@ -15,14 +15,14 @@ from classifier_study.method.svm.lanes import Table, clip, largest, load, prefet
 
 # A step is lengthened by this share of the document's last one, but stays short of twice its own length, so
 # that it still descends.
-MOMENTUM = 1.0
+MOMENTUM = 0.6
 LONGEST_STEP = 1.9
 # A document whose violation is below this share of the last pass's worst is visited ever less often...
-QUIET = 0.15
-NAP_GROWTH = 1.4
+QUIET = 0.3
+NAP_GROWTH = 1.3
 LONGEST_NAP = 100.0
 # ...and below this share its step is not worth the work.
-NEGLIGIBLE = 0.02
+NEGLIGIBLE = 0.04
 # Smaller steps are mostly rounding, and many of them would carry the weights away from sum(beta_i x_i).
 SMALLEST_STEP = 1e-6
 # The intercept's pace falls off over this many passes: naps and momentum delay the answer to its moves,

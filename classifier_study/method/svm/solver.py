@@ -9,7 +9,7 @@ from classifier_study.method.svm.descent import Batch, Documents, descend
 from classifier_study.method.svm.lanes import empty_table
 
 LANES = 32
-PENALTY = 0.03
+PENALTY = 0.02
 # The limit on work for a batch, in visits to documents. Text needs some tens of sweeps at c = 1.
 MAX_SWEEPS = 50_000
 SPARE_VISITS = 200_000_000
