@@ -80,7 +80,7 @@ def test_the_preview_follows_the_settings_and_the_pairing_at_once(researcher_tab
     press(tab, "Open voting")
     expect(tab.get_by_text("Voting is open")).to_be_visible()
     rules = Comparison.objects.get().rules
-    assert (rules.pairs, rules.leave_out, rules.sample_size) == ({"adverb": "manner"}, ["adverb"], 1)
+    assert (rules.pairing, rules.leave_out, rules.sample_size) == ([["adverb", "manner"]], ["adverb"], 1)
 
 
 def test_a_researcher_runs_an_evaluation(researcher_tab, researcher):
