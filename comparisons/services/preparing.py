@@ -26,7 +26,7 @@ PAGES_TASK = "comparisons.plan"
 PAGES_FILE = "plan-{}.json"
 
 PAGES_AT_ONCE = 500
-LARGE_BYTES = 20_000_000
+LARGE_BYTES = 60_000_000
 """Larger uploads are read one after another, so that their memory does not add up."""
 
 JUST_CHANGED = "The comparison has just changed, in another tab or by a second click. Look at it again."
