@@ -68,7 +68,10 @@ def decode(source: Source, encoding: str, progress: Progress) -> Iterator[str]:
             yield text
         yield decoder.decode(b"", final=True)
     except UnicodeError as error:
-        line += error.object.count(b"\n", 0, error.start) if isinstance(error, UnicodeDecodeError) else 0
+        if isinstance(error, UnicodeDecodeError):
+            before = error.object[: error.start].decode(encoding, "replace")
+            _refuse(_FORBIDDEN, source.name, line, before)  # No other encoding would mend a binary file.
+            line += before.count("\n")
         raise EncodingError(
             f"{source.name}, line {line}: this is not {encoding} text. The file may be binary or cut short. "
             "If it is text, name its encoding, or save it as UTF-8."
