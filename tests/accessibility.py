@@ -12,6 +12,10 @@ def assert_accessible(tab):
     for scheme, viewport in [("dark", PHONE), ("light", size)]:
         tab.emulate_media(color_scheme=scheme)
         tab.set_viewport_size(viewport)
+        # A colour that is still fading into the other scheme would be measured halfway.
+        tab.evaluate(
+            "document.getAnimations().forEach((each) => each instanceof CSSTransition && each.finish())"
+        )
         results = Axe().run(tab, options={"runOnly": TAGS, "resultTypes": ["violations"], "preload": False})
         assert results.violations_count == 0, f"{tab.url} ({scheme})\n{results.generate_report()}"
         assert tab.evaluate("document.documentElement.scrollWidth") <= viewport["width"], tab.url
