@@ -51,8 +51,8 @@ def measure(site: Stack, label: str, seed: int) -> Iterator[Figure]:
         for _ in range(TURNS):
             turns.append(tab.evaluate(TURN))
             tab.wait_for_timeout(550)  # Any sooner is a double tap.
-    yield Figure("Evaluator's first page, cold", sum(sizes) / 1000, "kB", at_most=14)
+    yield Figure("Evaluator's first page, cold", sum(sizes) / 1000, "kB", at_most=13)
     yield Figure("… requests", len(sizes), at_most=1)
-    yield Figure("… usable after", median(loads[path]), "ms", at_most=70)
+    yield Figure("… usable after", median(loads[path]), "ms", at_most=65)
     yield Figure("… a page of one line, in the same run", median(loads["/healthz"]), "ms")
     yield Figure("Next page", median(turns), "ms", at_most=20)

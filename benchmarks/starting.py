@@ -32,5 +32,5 @@ def measure(site: Stack, label: str, seed: int) -> Iterator[Figure]:
     (path,), _ = started_paths(site, seed, 1)
     site.stop()
     later = median(seconds_to(site, path) for _ in range(RUNS))
-    yield Figure(f"Start to first page, worker included ({label})", later, "s", at_most=1.5)
+    yield Figure(f"Start to first page, worker included ({label})", later, "s", at_most=0.46)
     yield Figure("… the very first start, which creates the database", first, "s", at_most=1.5)
