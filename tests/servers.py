@@ -136,7 +136,7 @@ class PgBouncer(Server):
     """In transaction mode. Give it to a `Stack` in place of the `Postgres` behind it."""
 
     user = Postgres.user
-    stop_signal = signal.SIGQUIT
+    stop_signal = signal.SIGKILL  # It holds no data, and its versions disagree on which other signal ends it.
 
     def __init__(self, postgres):
         self.pgbouncer, self.postgres = program("pgbouncer"), postgres
