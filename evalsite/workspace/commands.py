@@ -51,7 +51,7 @@ class EvalsiteCommand(BaseCommand):
     def note(self, text: str) -> None:
         self.stderr.write(text, style_func=str)
 
-    def note_reading(self, name: str, report: ReadReport, *, skips: int | None = SKIPS_PRINTED) -> None:
+    def note_report(self, name: str, report: ReadReport, *, skips: int | None = SKIPS_PRINTED) -> None:
         """Print how some files were read: formats, columns, notes and skipped rows."""
         encoding = f", {report.encoding}" if report.encoding else ""
         self.note(f"{name}: {', '.join(report.formats)}{encoding}")
@@ -62,6 +62,8 @@ class EvalsiteCommand(BaseCommand):
             self.note(f"  Skipped {skip.file}{f', line {skip.line}' if skip.line else ''}: {skip.reason}")
         if more := len(report.skipped) - len(shown):
             self.note(f"  Skipped {more:,} more. `evalsite read --list-skipped` lists them all.")
+
+    note_reading = note_report
 
     def write_bytes(self, chunks: Iterable[bytes]) -> None:
         sys.stdout.buffer.writelines(chunks)

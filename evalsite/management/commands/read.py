@@ -39,7 +39,7 @@ class Command(EvalsiteCommand):
                 table, report = read(options["paths"], options["kind"], read_options(options), progress)
         except UnsureError as error:
             raise with_options_named(error) from error
-        self.note_reading(table.name, report, skips=None if options["list_skipped"] else SKIPS_PRINTED)
+        self.note_report(table.name, report, skips=None if options["list_skipped"] else SKIPS_PRINTED)
         self.write_bytes(write_table(table, "csv", spreadsheet=False))
 
 

@@ -25,7 +25,7 @@ def posted(shown, *roles, repeatable=()):
 
 def test_every_column_is_shown_with_its_values_as_text():
     form = CorrectionForm(None, upload([f"c{number}" for number in range(40)]), ROLES)
-    page = render_to_string("workspace/_reading.html", {"form": form, "csrf_token": "x"})
+    page = render_to_string("workspace/_upload.html", {"form": form, "csrf_token": "x"})
     assert 'name="upload1-column-40"' in page
     assert "&lt;c39&gt;" in page
 
