@@ -12,10 +12,10 @@ from zipfile import ZipFile
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from classifier_study import samples
 from classifier_study.method.settings import Settings
 from classifier_study.services import drafts, runs
 from evalsite.workspace import jobs, sharing
+from tests.classifier_study.made_up import sample_tables
 from tests.comparisons import voting
 
 pytestmark = pytest.mark.django_db
@@ -89,8 +89,8 @@ def study_of_such_text(owner):
         csv.writer(text := io.StringIO()).writerows([table.columns, *rows])
         return [SimpleUploadedFile(f"={MARKUP}.csv", text.getvalue().encode())]
 
-    study = drafts.create(owner, *map(renamed, samples.sample_tables().values()), name=TEXT)
-    drafts.set_up(study, Settings(f"{TEXT} {samples.AUTHORITY}", simulations=4))
+    study = drafts.create(owner, *map(renamed, sample_tables().values()), name=TEXT)
+    drafts.set_up(study, Settings(f"{TEXT} senior", simulations=4))
     runs.start(study)
     jobs.drain()
     study.refresh_from_db()

@@ -16,15 +16,13 @@ MOST_SAVES = 20_000
 """For each voter, so that a test that hangs does not vote for ever."""
 
 _STUDY = """
-from django.core.files.uploadedfile import SimpleUploadedFile
-from classifier_study import samples
+from pathlib import Path
+from django.contrib.staticfiles import finders
 from classifier_study.method.settings import Settings
 from classifier_study.services import drafts, runs
-from evalsite.core.writing.tables import write_table
-tables = samples.sample_tables().items()
-files = ([SimpleUploadedFile(f"{{name}}.csv", b"".join(write_table(t, "csv")))] for name, t in tables)
+files = ([Path(finders.find(f"samples/{{role}}.csv"))] for role in ("documents", "judgments"))
 study = drafts.create(None, *files)
-drafts.set_up(study, Settings(samples.AUTHORITY, simulations={simulations}))
+drafts.set_up(study, Settings("senior", simulations={simulations}))
 runs.start(study)
 print(study.pk)
 """
