@@ -120,7 +120,7 @@ class Command(EvalsiteCommand):
             judgments, report = read_judgments(options["judgments"], of_judgments)
         except UnsureError as error:
             raise with_options_named(error, "judgments-") from error
-        self.note_reading("Judgments", report)
+        self.note_report("Judgments", report)
         keep = None if settings.unjudged == "irrelevant" else {judgment.doc_id for judgment in judgments}
         try:
             report = read_documents_into(
@@ -130,7 +130,7 @@ class Command(EvalsiteCommand):
             cause = with_options_named(error, "documents-") if isinstance(error, UnsureError) else error
             elsewhere = "" if options["documents"] else " If the texts are in other files, pass --documents."
             raise InputError(f"{cause}{elsewhere}") from error
-        self.note_reading("Documents", report)
+        self.note_report("Documents", report)
         collection = collect(texts, judgments)
         for note in textless_notes(collection)[1:]:
             self.note(note)
@@ -141,7 +141,7 @@ class Command(EvalsiteCommand):
         from classifier_study.readers.vectors import read_vectors
 
         vectors, report = read_vectors([path])
-        self.note_reading("Vectors", report)
+        self.note_report("Vectors", report)
         return vector_rows(collection, plan.settings, vectors)
 
     def _print_plan(self, plan: Plan) -> None:
