@@ -69,10 +69,10 @@ class EvaluatorChangeSerializer(Strict):
     )
 
 
+@extend_schema(tags=["evaluators"])
 class EvaluatorViewSet(Resource):
     serializer_class = EvaluatorSerializer
     lookup_field = "number"
-    tags = ["evaluators"]
 
     def get_object(self) -> Evaluator:
         return get_object_or_404(self.managed(Comparison).evaluators, number=self.kwargs["number"])

@@ -56,11 +56,11 @@ class PageVotesSerializer(Strict):
     )
 
 
+@extend_schema(tags=["models"])
 class JudgeViewSet(Resource):
     serializer_class = JudgeSerializer
     lookup_field = "model_id"
     takes_files = ("create",)
-    tags = ["models"]
 
     def get_object(self) -> Judge:
         return get_object_or_404(self.managed(Comparison).judges, id=self.kwargs["model_id"])

@@ -55,9 +55,8 @@ class VotedPageSerializer(serializers.Serializer[Any]):
     ballots = Typed(list[Ballot])
 
 
+@extend_schema(tags=["results"])
 class ResultViewSet(Resource):
-    tags = ["results"]
-
     @extend_schema(responses=ResultSerializer)
     @action(detail=True)
     def result(self, request: Request, pk: int) -> Response:

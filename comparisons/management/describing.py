@@ -16,7 +16,7 @@ def note_output(command: EvalsiteCommand, output: Output, prefix: str = "") -> N
     upload = output.upload
     if upload.problem:
         raise with_options_named(UnsureError(upload.problem, upload.report), prefix)
-    command.note_reading(str(upload) if output.part else output.name, upload.report)
+    command.note_report(str(upload) if output.part else output.name, upload.report)
 
 
 def last_round(preview: Preview, kind: str, names: Sequence[str], workload: Workload) -> Iterator[str]:

@@ -60,7 +60,7 @@ class Command(EvalsiteCommand):
         if summary.problem:
             raise InputError(summary.problem)
         if summary.corpus:
-            self.note_reading(str(summary.corpus), summary.corpus.upload.report)
+            self.note_report(str(summary.corpus), summary.corpus.upload.report)
         else:
             self.note("There is no corpus.")
         self.note(f"Link: {summary.link_template}" if summary.link_template else "There is no link.")

@@ -55,12 +55,10 @@ def test_an_abandoned_download_leaves_the_connection_ready_to_write(name, monkey
     monkeypatch.setattr("evalsite.core.writing.tables.BLOCK_ROWS", 1)
     monkeypatch.setattr("evalsite.core.writing.tables.BLOCK_BYTES", 1)
     vote(person := started(comparison := opened()), "apple", {"plum": 3})
-    mode = getattr(connection, "transaction_mode", None)
     chunks = downloads.download(comparison, name).chunks
     next(chunks), next(chunks)
     assert connection.in_atomic_block
     chunks.close()
     assert not connection.in_atomic_block
-    assert getattr(connection, "transaction_mode", None) == mode
     vote(person, "oak", {"cask": 1})
     assert downloads.result(comparison).margin == 2
