@@ -11,17 +11,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from classifier_study.method.cost import ASSUMPTION, LARGEST_COLLECTION, Cost, Prices, compare_costs
-from classifier_study.method.results import (
-    FIGURE_FORMATS,
-    FIGURES,
-    LONGEST_TEXT,
-    TABLES,
-    Opinion,
-    Pair,
-    Report,
-    Scores,
-    Simulated,
-)
+from classifier_study.method.report.catalogue import FIGURE_FORMATS, FIGURES, TABLES
+from classifier_study.method.report.documents import LONGEST_TEXT, Opinion
+from classifier_study.method.results import Pair, Report, Scores, Simulated
 from classifier_study.models import Study, TopicRun
 from classifier_study.services import outcomes
 from classifier_study.views import downloads

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from statistics import fmean
 
 from classifier_study.method.settings import Settings
-from evalsite.core.wording import SIGNIFICANCE
+from evalsite.core.wording import SIGNIFICANCE, p_value
 
 CONDITIONS = {
     "self": "The authority",
@@ -16,33 +16,7 @@ CONDITIONS = {
     "agreed": "Agreed only",
 }
 METRICS = {"max_f1": "Max F1", "f1": "F1", "auc": "AUC", "depth": "Depth"}
-TABLES = {
-    "experiments": "Each comparison with its interval and p",
-    "topics": "Every condition's scores, by topic",
-    "assessors": "Agreement and scores, by stand-in",
-    "learning-curves": "Max F1 by the number of labels",
-    "recheck-curves": "Max F1 by the share of labels rechecked",
-    "recheck": "The labels for the authority to recheck",
-    "disputes": "The disputed documents, with their texts",
-    "costs": "Labelling plus review, at the prices given",
-    "excluded": "The topics left out, with the reason",
-    "margins": "Every document's held-out margin",
-}
-FIGURES = {
-    key: f"figure-{number}-{key}"
-    for number, key in enumerate(
-        (
-            *("ranking", "decisions", "strictness", "combination", "random-errors", "effort"),
-            *("learning-curve", "recheck"),
-        ),
-        1,
-    )
-}
-"""Key to file name, less the extension. The first six are numbered as in the paper."""
-FIGURE_FORMATS = ("svg", "pdf", "png")
 RECHECK_SHARES = (0.02, 0.05, 0.1, 0.2)
-LONGEST_TEXT = 30_000
-"""The characters of a document that a page or table gives. A spreadsheet's cell takes few more."""
 
 Scores = dict[str, float]
 """A value for each of `METRICS`."""
@@ -163,38 +137,6 @@ class TopicResult(TopicScores):
 
 
 @dataclass(frozen=True)
-class Opinion:
-    assessor: str
-    label: str | None
-    """As given; None where the document was unjudged and counts as irrelevant."""
-    relevant: bool
-    margin: float
-    """From the classifier that was trained on this assessor's labels, with this document held out."""
-
-
-@dataclass(frozen=True)
-class Dispute:
-    doc_id: str
-    text: str
-    opinions: list[Opinion]
-    """The authority's first."""
-
-
-@dataclass(frozen=True)
-class Doubted:
-    """A stand-in's label on a document that the authority has not judged."""
-
-    topic: str
-    assessor: str
-    doc_id: str
-    label: str
-    relevant: bool
-    doubt: float
-    """From -1 to 1. Above 0, the stand-in's own classifier would have given the other label."""
-    text: str
-
-
-@dataclass(frozen=True)
 class Contrast:
     """`second` less `first`, with its 95% interval and p where the data give them."""
 
@@ -213,6 +155,16 @@ class Contrast:
     @property
     def significant(self) -> bool:
         return self.p is not None and self.p < SIGNIFICANCE
+
+    @property
+    def p_in_words(self) -> str:
+        """As in "p = 0.032" or "p < 0.001"; empty if there was no test."""
+        return "" if self.p is None else p_value(self.p, floor=self.least_p)
+
+    @property
+    def p_in_table(self) -> str:
+        """The same under a heading "p", as in "0.032" or "< 0.001"."""
+        return self.p_in_words.removeprefix("p ").removeprefix("= ")
 
 
 @dataclass(frozen=True)
@@ -326,18 +278,3 @@ class Report:
         """Every comparison that the study made, the variant's last."""
         experiments = [*self.experiments, *(self.variant.experiments if self.variant else [])]
         return [(each, found) for each in experiments for found in each.contrasts]
-
-    def findings(self) -> list[str]:
-        """Give the report as paragraphs of plain text."""
-        paragraphs = [f"{self.answer}\n{self.certainty}"]
-        for each in self.experiments:
-            paragraphs.append(f"{each.title}{each.section and f' ({each.section})'}. {each.finding}")
-        if self.variant:
-            paragraphs.append(self.variant.finding)
-        return [*paragraphs, "\n- ".join(["What to do next:", *self.advice])]
-
-    @property
-    def figures(self) -> dict[str, str]:
-        """Those of `FIGURES` that the data support."""
-        drawn = ["learning-curve", *(each.key for each in self.experiments if each.contrasts)]
-        return {key: name for key, name in FIGURES.items() if key in drawn}

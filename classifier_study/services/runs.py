@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from classifier_study.method.design.plan_records import Plan
+from classifier_study.method.report.catalogue import figures_of
 from classifier_study.method.report.outcome import Outcome
 from classifier_study.method.settings import Settings
 from classifier_study.models import Figure, Study, TopicRun
@@ -165,7 +166,7 @@ def run_report(job: Job) -> None:
 
 
 def _figures(study: Study, outcome: Outcome) -> list[Figure]:
-    svgs = {key: outcome.figure(key, "svg") for key in outcome.report.figures}
+    svgs = {key: outcome.figure(key, "svg") for key in figures_of(outcome.report)}
     if outcomes.NAMES_TOPICS in svgs:
         svgs[outcomes.NAMELESS] = outcome.nameless().figure(outcomes.NAMES_TOPICS, "svg")
     return [Figure(study=study, key=key, svg=svg) for key, svg in svgs.items()]

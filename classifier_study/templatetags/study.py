@@ -4,20 +4,11 @@ from typing import Any
 
 from django import template
 
-from classifier_study.method.results import METRICS, Contrast
+from classifier_study.method.results import METRICS
 from evalsite.core import wording
 
 register = template.Library()
 register.filter("share", wording.share)
-
-
-@register.filter
-def p_value(found: Contrast) -> str:
-    return (
-        "–"
-        if found.p is None
-        else wording.p_value(found.p, floor=found.least_p).removeprefix("p ").removeprefix("= ")
-    )
 
 
 @register.filter

@@ -2,8 +2,8 @@
 
 from django.http import Http404, StreamingHttpResponse
 
+from classifier_study.method.report.catalogue import FIGURE_FORMATS, FIGURES, TABLES, figures_of
 from classifier_study.method.report.passages import WRITERS
-from classifier_study.method.results import FIGURE_FORMATS, TABLES
 from classifier_study.models import Study
 from classifier_study.services import outcomes
 from evalsite.core.writing.tables import write_zip
@@ -18,11 +18,9 @@ def skipped(study: Study, role: str) -> StreamingHttpResponse:
 
 
 def figure(study: Study, key: str, format: str, *, public: bool = False) -> StreamingHttpResponse:
-    if key not in study.report.figures or format not in FIGURE_FORMATS:
+    if key not in figures_of(study.report) or format not in FIGURE_FORMATS:
         raise Http404
-    response = attachment(
-        [outcomes.figure(study, key, format, public=public)], study.report.figures[key], format
-    )
+    response = attachment([outcomes.figure(study, key, format, public=public)], FIGURES[key], format)
     # Firefox holds an SVG image to its own response's policy, and matplotlib styles its shapes inline.
     response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'"
     return response

@@ -10,8 +10,9 @@ from django.urls import reverse
 
 from classifier_study.method.design.judgments import HOW_TO_FILL_IN
 from classifier_study.method.report import passages
+from classifier_study.method.report.catalogue import FIGURE_FORMATS, FIGURES, TABLES, figures_of
 from classifier_study.method.report.documents import about_the_list
-from classifier_study.method.results import CONDITIONS, FIGURE_FORMATS, FIGURES, TABLES, Report, Scores
+from classifier_study.method.results import CONDITIONS, Report, Scores
 from classifier_study.method.settings import describe_settings
 from classifier_study.models import Study
 from classifier_study.services import outcomes
@@ -73,7 +74,7 @@ def _figures(report: Report, route: str, study: int | str | None) -> dict[str, d
             "urls": {it: reverse(route, args=[study, key, it]) for it in FIGURE_FORMATS},
         }
         for number, key in enumerate(FIGURES, 1)
-        if key in report.figures
+        if key in figures_of(report)
     }
 
 

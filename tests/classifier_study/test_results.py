@@ -11,7 +11,8 @@ from django.test import Client
 from django.urls import reverse
 
 from classifier_study.method.experiments import topic_run
-from classifier_study.method.results import FIGURE_FORMATS, LONGEST_TEXT
+from classifier_study.method.report.catalogue import FIGURE_FORMATS, figures_of
+from classifier_study.method.report.documents import LONGEST_TEXT
 from classifier_study.method.study import run_study
 from classifier_study.models import Study
 from classifier_study.services import drafts, outcomes, runs
@@ -146,7 +147,7 @@ def test_the_public_link_shows_no_text_from_any_file(researcher, monkeypatch):
     pages.append(Client().get(study.public_path).text)
     assert "1 topic that failed" in pages[-1]
     assert b"zqaudit" in outcomes.figure(study, "random-errors", "svg")
-    figures = [url("public-figure", study.public_token, key, "svg") for key in study.report.figures]
+    figures = [url("public-figure", study.public_token, key, "svg") for key in figures_of(study.report)]
     pages += [Client().get(path).getvalue().decode() for path in figures]
     assert not [page for page in pages if "zq" in page.replace(study.public_token, "")]
     for format in FIGURE_FORMATS:

@@ -7,6 +7,7 @@ from classifier_study import overview
 from classifier_study.demo import create_demo
 from classifier_study.method import study as method
 from classifier_study.method.experiments import topic_run
+from classifier_study.method.report.catalogue import figures_of
 from classifier_study.method.results import Remark
 from classifier_study.models import Dataset, Study
 from classifier_study.services import drafts, mending, outcomes, runs
@@ -179,4 +180,4 @@ def test_the_demo_is_marked_as_made_up_and_supports_every_experiment(researcher)
     jobs.drain()
     study = Study.objects.get()
     assert study.name.endswith("(made up)")
-    assert (study.report.topics, len(study.report.figures), study.report.notes) == (6, 8, [])
+    assert (study.report.topics, len(figures_of(study.report)), study.report.notes) == (6, 8, [])

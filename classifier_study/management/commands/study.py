@@ -16,6 +16,7 @@ from classifier_study.management.options import (
     settings_from,
 )
 from classifier_study.method.design.plan_records import Plan
+from classifier_study.method.report import passages
 from classifier_study.method.report.drawing import painter
 from classifier_study.method.results import Report
 from classifier_study.method.settings import Settings, UndecidedError, describe_settings
@@ -165,7 +166,7 @@ class Command(EvalsiteCommand):
             self.note(f"{plan.advice} For that, pass --design pairwise.")
 
     def _print(self, report: Report, plan: Plan) -> None:
-        self.stdout.write("\n\n".join(report.findings()))
+        self.stdout.write(passages.findings(report))
         for note in report.notes:
             if note not in (*plan.notes, plan.advice):
                 self.note(note)

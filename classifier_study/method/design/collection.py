@@ -32,6 +32,12 @@ class Collection:
         start, stop = np.searchsorted(self.judgments[0], np.array([index, index + 1], np.int32))
         return self.judgments[1:, start:stop]
 
+    def labels_given(self, topic: str, documents: list[int]) -> dict[tuple[int, str], str]:
+        """Find the labels of some of a topic's documents, by document and assessor's name."""
+        judgments = self.of_topic(topic)
+        wanted = judgments[:, np.isin(judgments[0], documents)].T.tolist()
+        return {(document, self.assessors[who]): self.labels[label] for document, who, label in wanted}
+
     def counts(self, row: int) -> dict[str, int]:
         """Count the judgments of each topic (row 0), document (1), assessor (2) or label (3)."""
         names = (self.topics, self.doc_ids, self.assessors, self.labels)[row]

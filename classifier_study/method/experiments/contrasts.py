@@ -7,7 +7,7 @@ import numpy as np
 
 from classifier_study.method.experiments.significance import Evidence, paired_bootstrap, paired_t_test
 from classifier_study.method.results import CONDITIONS, METRICS, Contrast, Scores, TopicScores
-from evalsite.core.wording import SIGNIFICANCE, change, p_value
+from evalsite.core.wording import SIGNIFICANCE, change
 
 
 def mean_scores(scores: Sequence[Scores]) -> Scores:
@@ -37,7 +37,7 @@ def certainty(found: Contrast) -> str:
     if SIGNIFICANCE <= found.p <= found.least_p:
         return "There are too few samples to test whether that is chance."
     verdict = "is more than chance" if found.significant else "could be chance"
-    return f"The difference {verdict} ({p_value(found.p, floor=found.least_p)})."
+    return f"The difference {verdict} ({found.p_in_words})."
 
 
 def quality(found: Contrast) -> str:

@@ -33,3 +33,10 @@ class Rankings:
                 labels[row, ranked] = self.labels[training, ranked]
                 margins[row, ranked] = self.margins[training, ranked]
         return names, labels, margins
+
+    def disputed_columns(self) -> list[int]:
+        """Find where a stand-in disagrees with the authority, first where the authority's classifier does most."""
+        _, labels, margins = self.by_assessor()
+        disputed = np.flatnonzero((labels[1:] == -labels[0]).any(axis=0))
+        columns: list[int] = disputed[np.argsort((labels[0] * margins[0])[disputed], kind="stable")].tolist()
+        return columns

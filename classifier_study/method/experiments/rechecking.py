@@ -20,7 +20,7 @@ from classifier_study.method.results import (
     Rechecking,
     TopicScores,
 )
-from evalsite.core.wording import number, p_value, share
+from evalsite.core.wording import number, share
 
 ORDERS = ("doubt", "random")
 _QUOTED = RECHECK_SHARES.index(0.05)
@@ -114,7 +114,6 @@ def _gain(mean: Rechecked, gap: Contrast, closed: dict[str, list[float]] | None)
 def _verdict(found: Contrast) -> str:
     if found.p is None:
         return "The data give no test of doubt against a random choice."
-    p = p_value(found.p, floor=found.least_p)
     if not found.significant:
-        return f"Doubt did not clearly beat a random choice ({p})."
-    return f"Doubt {'beats' if found.difference > 0 else 'does worse than'} a random choice ({p})."
+        return f"Doubt did not clearly beat a random choice ({found.p_in_words})."
+    return f"Doubt {'beats' if found.difference > 0 else 'does worse than'} a random choice ({found.p_in_words})."

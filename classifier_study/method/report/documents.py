@@ -1,10 +1,10 @@
-"""The tables that have a row for a document: its margins, its disputes, and the list to recheck."""
+"""What a report says of single documents: their margins, the disputes, and the list to recheck."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from classifier_study.method.results import LONGEST_TEXT, Dispute, Doubted, Report
+from classifier_study.method.results import Report
 from evalsite.core.numerals import parse_number
 from evalsite.core.writing.tables import BLOCK_ROWS, Table, Value
 
@@ -13,7 +13,42 @@ if TYPE_CHECKING:
     from classifier_study.method.experiments.doubts import Doubts
     from classifier_study.method.experiments.rankings import Rankings
 
+LONGEST_TEXT = 30_000
+"""The characters of a document that a page or table gives. A spreadsheet's cell takes few more."""
+
 Rows = Iterator[Sequence[Value]]
+
+
+@dataclass(frozen=True)
+class Opinion:
+    assessor: str
+    label: str | None
+    """As given; None where the document was unjudged and counts as irrelevant."""
+    relevant: bool
+    margin: float
+    """From the classifier that was trained on this assessor's labels, with this document held out."""
+
+
+@dataclass(frozen=True)
+class Dispute:
+    doc_id: str
+    text: str
+    opinions: list[Opinion]
+    """The authority's first."""
+
+
+@dataclass(frozen=True)
+class Doubted:
+    """A stand-in's label on a document that the authority has not judged."""
+
+    topic: str
+    assessor: str
+    doc_id: str
+    label: str
+    relevant: bool
+    doubt: float
+    """From -1 to 1. Above 0, the stand-in's own classifier would have given the other label."""
+    text: str
 
 
 @dataclass(frozen=True)
@@ -38,34 +73,39 @@ class Disputes:
     """A topic's disputed documents, as a list for a paginator: only the slice asked for is fetched."""
 
     def __init__(self, sources: Sources, topic: str, rankings: "Rankings") -> None:
-        from classifier_study.method.experiments.disputes import disputed_columns
-
         self.sources, self.topic, self.rankings = sources, topic, rankings
-        self.columns = disputed_columns(rankings)
+        self.columns = rankings.disputed_columns()
 
     def __len__(self) -> int:
         return len(self.columns)
 
     def __getitem__(self, part: slice) -> list[Dispute]:
-        from classifier_study.method.experiments.disputes import describe_disputes
-
         columns = self.columns[part]
-        texts = self.sources.excerpts(self.rankings.documents[columns].tolist())
-        return describe_disputes(self.sources.collection(), self.topic, self.rankings, columns, texts)
+        documents = self.rankings.documents[columns].tolist()
+        given = self.sources.collection().labels_given(self.topic, documents)
+        names, labels, margins = self.rankings.by_assessor()
+        disputes = []
+        for column, document, text in zip(columns, documents, self.sources.excerpts(documents), strict=True):
+            opinions = [
+                Opinion(name, given.get((document, name)), bool(label > 0), float(margin))
+                for name, label, margin in zip(names, labels[:, column], margins[:, column], strict=True)
+                if label
+            ]
+            disputes.append(Dispute(self.rankings.doc_ids[column], text, opinions))
+        return disputes
 
 
 class RecheckList:
-    """The labels to recheck, in one topic or in all, as a list of the same kind."""
+    """The labels to recheck, in one topic or in all, as a list for a paginator."""
 
     def __init__(self, sources: Sources, topic: str = "") -> None:
         self.sources, self.doubts = sources, sources.doubts()
-        self.made = self.doubts is not None
-        names = sources.collection().topics if self.doubts else []
-        self.topics = (
-            [names[number] for number in sorted(set(self.doubts.topics.tolist()))] if self.doubts else []
-        )
-        if self.doubts and topic:
-            self.doubts = self.doubts[self.doubts.topics == (names.index(topic) if topic in names else -1)]
+        self.topics: list[str] = []
+        if self.doubts:
+            names, numbers = sources.collection().topics, self.doubts.judgments[0]
+            self.topics = [names[number] for number in sorted(set(numbers.tolist()))]
+            if topic:
+                self.doubts = self.doubts[numbers == (names.index(topic) if topic in names else -1)]
 
     def __len__(self) -> int:
         return len(self.doubts or ())
@@ -73,13 +113,19 @@ class RecheckList:
     def __getitem__(self, part: slice) -> list[Doubted]:
         if not self.doubts:
             return []
-        doubts = self.doubts[part]
-        return list(doubts.describe(self.sources.collection(), self.sources.excerpts(doubts.documents)))
+        collection, doubts = self.sources.collection(), self.doubts[part]
+        texts = self.sources.excerpts(doubts.judgments[1].tolist())
+        columns = doubts.judgments.T.tolist(), doubts.relevant.tolist(), doubts.doubts.tolist(), texts
+        labels = []
+        for (topic, document, assessor, label), relevant, doubt, text in zip(*columns, strict=True):
+            names = collection.topics[topic], collection.assessors[assessor], collection.doc_ids[document]
+            labels.append(Doubted(*names, collection.labels[label], relevant, doubt, text))
+        return labels
 
 
 def about_the_list(report: Report, labels: RecheckList) -> str:
     """Say whether the order of the list to recheck can be trusted, or why there is no list."""
-    if not labels.made or report.recheck is None:
+    if labels.doubts is None or report.recheck is None:
         return "This study made no list to recheck. Run it again to get one."
     if report.settings.unjudged == "irrelevant":
         return "There is nothing to recheck: unjudged means irrelevant here, so the authority has labelled everything."
@@ -122,17 +168,9 @@ def disputes_table(sources: Sources) -> Table:
                 authority, *stand_ins = dispute.opinions
                 for each in stand_ins:
                     if each.relevant != authority.relevant:
-                        yield (
-                            *(
-                                topic,
-                                dispute.doc_id,
-                                each.assessor,
-                                _label(each.label),
-                                each.relevant,
-                                each.margin,
-                            ),
-                            *(_label(authority.label), authority.margin, dispute.text),
-                        )
+                        theirs = each.assessor, _label(each.label), each.relevant, each.margin
+                        authoritys = _label(authority.label), authority.margin
+                        yield topic, dispute.doc_id, *theirs, *authoritys, dispute.text
 
     columns = [
         *("topic", "doc_id", "stand_in", "stand_in_label", "stand_in_relevant", "stand_in_margin"),

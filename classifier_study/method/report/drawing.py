@@ -13,7 +13,8 @@ from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
 
-from classifier_study.method.results import FIGURE_FORMATS, Report, TopicResult
+from classifier_study.method.report.catalogue import FIGURE_FORMATS, FIGURES, figures_of
+from classifier_study.method.results import Report, TopicResult
 
 
 def cores() -> int:
@@ -38,15 +39,15 @@ def draw_all(report: Report, results: list[TopicResult], processes: int = 1) -> 
     """Draw every figure in every format, by file name."""
     from classifier_study.method.report.figures import pictures
 
-    draw = partial(pictures, report=report, results=results, formats=FIGURE_FORMATS)
+    keys, draw = figures_of(report), partial(pictures, report=report, results=results, formats=FIGURE_FORMATS)
     if processes > 1:
-        with _forked(min(processes, len(report.figures))) as pool:
-            drawn = list(pool.map(draw, report.figures))
+        with _forked(min(processes, len(keys))) as pool:
+            drawn = list(pool.map(draw, keys))
     else:
-        drawn = list(map(draw, report.figures))
+        drawn = list(map(draw, keys))
     return {
-        f"{name}.{format}": picture
-        for name, each in zip(report.figures.values(), drawn, strict=True)
+        f"{FIGURES[key]}.{format}": picture
+        for key, each in zip(keys, drawn, strict=True)
         for format, picture in zip(FIGURE_FORMATS, each, strict=True)
     }
 

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.ticker import NullLocator, PercentFormatter
 
@@ -115,8 +114,8 @@ _DRAWINGS: dict[str, Callable[[Axes, Report, list[TopicResult]], None]] = {
 }
 
 
-def draw(key: str, report: Report, results: list[TopicResult]) -> Figure:
-    """Draw one of `report.figures`, by its key."""
+def pictures(key: str, report: Report, results: list[TopicResult], formats: Sequence[str]) -> list[bytes]:
+    """Draw one of the report's figures once, and write it in each of the formats."""
     with new_figure(4.6, 4.6, margins=(0.72, 0.62, 0.22, 0.36)) as (figure, axes):
         _DRAWINGS[key](axes, report, results)
         axes.legend(loc="lower left", bbox_to_anchor=(0, 1.015), ncols=3, borderaxespad=0, columnspacing=1.2)
@@ -126,10 +125,4 @@ def draw(key: str, report: Report, results: list[TopicResult]) -> Figure:
         for text in figure.findobj(Text):
             if text.get_text().isascii():
                 text.set_fontfamily("DejaVu Sans")
-    return figure
-
-
-def pictures(key: str, report: Report, results: list[TopicResult], formats: Sequence[str]) -> list[bytes]:
-    """Draw a figure once, and write it in each of the formats."""
-    figure = draw(key, report, results)
     return [render(figure, format) for format in formats]

@@ -9,8 +9,9 @@ import msgspec
 
 from classifier_study.method.cost import Prices, compare_costs
 from classifier_study.method.report import documents, passages, tables
+from classifier_study.method.report.catalogue import FIGURE_FORMATS, FIGURES, TABLES
 from classifier_study.method.report.drawing import cores, draw_all
-from classifier_study.method.results import FIGURE_FORMATS, FIGURES, TABLES, Report, TopicResult
+from classifier_study.method.results import Report, TopicResult
 from evalsite.core.writing.tables import Table, write_table
 
 
@@ -51,7 +52,7 @@ class Outcome:
         return passages.WRITERS[name](self.report)
 
     def figure(self, key: str, format: str) -> bytes:
-        """Draw one of `report.figures`, as svg, pdf or png."""
+        """Draw one of the report's figures, as svg, pdf or png."""
         from classifier_study.method.report.figures import pictures
 
         return pictures(key, self.report, self.results, [format])[0]

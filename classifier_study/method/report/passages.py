@@ -1,12 +1,22 @@
-"""What goes into a paper: a methods paragraph and a LaTeX table. Neither names an assessor, topic or label."""
+"""A report as text: its findings, a methods paragraph and a LaTeX table. None names an assessor, topic or label."""
 
 from statistics import fmean
 
 from classifier_study.method.features import stop_words
 from classifier_study.method.results import METRICS, Contrast, Report
 from classifier_study.method.settings import Settings
-from evalsite.core.wording import counted, listed, number, p_value, share
+from evalsite.core.wording import counted, listed, number, share
 from evalsite.core.writing import latex
+
+
+def findings(report: Report) -> str:
+    """Write the answer, each experiment's finding and the advice as paragraphs of plain text."""
+    paragraphs = [f"{report.answer}\n{report.certainty}"]
+    for each in report.experiments:
+        paragraphs.append(f"{each.title}{each.section and f' ({each.section})'}. {each.finding}")
+    if report.variant:
+        paragraphs.append(report.variant.finding)
+    return "\n\n".join([*paragraphs, "\n- ".join(["What to do next:", *report.advice])])
 
 
 def methods(report: Report) -> str:
@@ -104,7 +114,7 @@ def table(report: Report) -> str:
             latex.escape(_compared(found, each in report.experiments)),
             *(latex.math(mean, 3) for mean in (found.first, found.second)),
             _interval(found),
-            "--" if found.p is None else _p(found.p, found.least_p),
+            _p(found),
         ]
         for each, found in report.contrasts
     ]
@@ -133,9 +143,8 @@ def _interval(found: Contrast) -> str:
     return " to ".join(latex.math(end, 3, signed=True) for end in found.interval) if found.interval else "--"
 
 
-def _p(p: float, floor: float) -> str:
-    bound = p_value(p, floor=floor).removeprefix("p ").removeprefix("= ").replace("≤", r"\leq")
-    return f"${bound}$"
+def _p(found: Contrast) -> str:
+    return "--" if found.p is None else f"${found.p_in_table}$".replace("≤", r"\leq")
 
 
 WRITERS = {"methods.txt": methods, "table.tex": table}

@@ -17,6 +17,7 @@ from sklearn.metrics import roc_auc_score
 
 from classifier_study.method import study, svm
 from classifier_study.method.cost import compare_costs
+from classifier_study.method.report.catalogue import figures_of
 from classifier_study.method.results import Remark, Report
 from classifier_study.method.settings import Settings
 from classifier_study.method.study import run_study
@@ -149,7 +150,7 @@ def test_the_smallest_topic_that_settings_allow_gives_finite_numbers():
     outcome = run_study({"d0": "red fox", "d1": ""}, judged(a="10", b="01", c="10"), settings)
     assert np.isfinite([list(scores.values()) for scores in outcome.report.means.values()]).all()
     assert "little better than chance" in outcome.report.notes[0]
-    assert all(outcome.figure(key, "svg") for key in outcome.report.figures)
+    assert all(outcome.figure(key, "svg") for key in figures_of(outcome.report))
 
 
 @hypothesis.settings(max_examples=20)

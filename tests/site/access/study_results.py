@@ -1,6 +1,6 @@
 from operator import attrgetter
 
-from classifier_study.method.results import TABLES as STUDY_TABLES
+from classifier_study.method.report.catalogue import TABLES as STUDY_TABLES
 from tests.site.access.rule import ANYONE, MANAGERS, READERS, S_PUBLIC, STUDIES, Rule, S, each
 
 STUDY_FILES = [(name, "csv") for name in STUDY_TABLES]

@@ -4,6 +4,7 @@ import pytest
 
 from classifier_study.method.experiments.contrasts import certainty
 from classifier_study.method.report.advice import advise
+from classifier_study.method.report.passages import findings
 from classifier_study.method.results import Contrast
 from classifier_study.method.study import run_study
 from tests.classifier_study.made_up import QUICK, office_mail
@@ -39,7 +40,7 @@ def test_a_test_that_could_never_pass_says_so():
 def test_the_bootstraps_least_p_is_given_as_a_bound_everywhere(one_topic):
     assert one_topic.report.certainty.endswith("(p ≤ 0.002).")
     assert r"$\leq 0.002$" in one_topic.passage("table.tex")
-    assert "p = 0.002" not in " ".join([*one_topic.report.findings(), one_topic.passage("methods.txt")])
+    assert "p = 0.002" not in " ".join([findings(one_topic.report), one_topic.passage("methods.txt")])
 
 
 def test_the_latex_table_fits_the_page_and_has_a_row_for_each_comparison(one_topic, tmp_path):
