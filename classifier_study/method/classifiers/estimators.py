@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from classifier_study.method.features.matrix import Features
+from classifier_study.method.svm import Features
 from evalsite.core.errors import InputError
 
 

@@ -12,7 +12,6 @@ from classifier_study.method.classifiers import estimators
 from classifier_study.method.classifiers.calibration import calibrate, decide
 from classifier_study.method.classifiers.folds import deal_inner, hold_out
 from classifier_study.method.classifiers.metrics import Floats, cutoffs, max_f1
-from classifier_study.method.features.matrix import Features
 from classifier_study.method.settings import Settings
 
 # Problems times documents. Each call to the solver has a fixed cost, and this bounds its memory.
@@ -40,7 +39,7 @@ def _own_fold(values: NDArray[Float], dealt: NDArray[np.int8], folds: int) -> ND
 class CrossValidation:
     """A panel's documents and folds. Labels are rows of +1, -1, or 0 for a document not to train on."""
 
-    features: Features
+    features: svm.Features
     dealt: NDArray[np.int8]
     settings: Settings
     estimator: Any = None

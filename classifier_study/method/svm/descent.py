@@ -1,4 +1,4 @@
-"""The SVM kernel: dual coordinate descent on a batch of problems, one to a SIMD lane.
+"""The SVM kernel: dual coordinate descent on a bundle of problems, one to a SIMD lane.
 
 With beta = y * alpha, each problem minimises |sum(beta_i x_i)|^2 / 2 - sum(beta_i y_i), with beta_i between
 0 and c * y_i, subject to sum(beta) = 0. docs/solver.md gives the reasons for each step.
@@ -11,7 +11,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from classifier_study.method.svm.lanes import Table, clip, largest, load, prefetch, store
+from classifier_study.method.svm.lanes import LaneTable, clip, largest, load, prefetch, store
 
 # A step is lengthened by this share of the document's last one, but stays short of twice its own length, so
 # that it still descends.
@@ -51,16 +51,19 @@ class Documents(NamedTuple):
     term_count: int
 
 
-class Batch(NamedTuple):
-    """Tables with a lane for each problem. Those after the first three start at zero."""
+class Bundle(NamedTuple):
+    """The problems that are solved side by side.
 
-    labels: Table
-    intercept: Table  # One row: where the search starts.
-    penalty: Table  # One row: the weight of sum(beta)^2 in the augmented Lagrangian.
-    beta: Table
-    last_steps: Table
-    weights: Table  # A row for each term; the other tables have one for each document.
-    scores: Table  # The result: margins without the intercept.
+    Each table has a lane for each problem. Those after the first three start at zero.
+    """
+
+    labels: LaneTable
+    intercept: LaneTable  # One row: where the search starts.
+    penalty: LaneTable  # One row: the weight of sum(beta)^2 in the augmented Lagrangian.
+    beta: LaneTable
+    last_steps: LaneTable
+    weights: LaneTable  # A row for each term; the other tables have one for each document.
+    scores: LaneTable  # The result: margins without the intercept.
 
 
 @njit(inline="always")
@@ -91,10 +94,10 @@ def _tolerance(c: float, size: int, terms: int, sweeps: float, spent: float) -> 
 
 
 @njit(nogil=True, error_model="numpy")
-def descend(documents: Documents, batch: Batch, c: float, budget: int) -> tuple[bool, int]:
-    """Solve a batch. Returns whether every lane converged within `budget` visits to documents, and the visits."""
+def descend(documents: Documents, bundle: Bundle, c: float, budget: int) -> tuple[bool, int]:
+    """Solve a bundle. Returns whether every lane converged within `budget` visits to documents, and the visits."""
     starts, terms, values, unshared, along_mean, from_mean, mean_length, _ = documents
-    labels, first_intercept, penalties, beta, last_steps, weights, scores = batch
+    labels, first_intercept, penalties, beta, last_steps, weights, scores = bundle
     size = len(labels)
     order, due, naps = np.zeros(size, np.int64), np.zeros(size, np.int64), np.ones(size)
     zero, penalty = load(beta, 0), load(penalties, 0)

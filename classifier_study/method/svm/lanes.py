@@ -17,7 +17,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
 
-Table: TypeAlias = NDArray[np.void]
+LaneTable: TypeAlias = NDArray[np.void]
+"""Rows of float32, with a lane for each problem."""
 
 _CACHE_LINE = 64
 _HUGE_PAGE = 2 << 20
@@ -35,7 +36,7 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, lanes, ir.VectorType(ir.FloatType(), lanes.width))
 
 
-def empty_table(rows: int, width: int) -> Table:
+def empty_table(rows: int, width: int) -> LaneTable:
     """Make a table for `load` and `store`, aligned to cache lines. Its field "lanes" is rows x width.
 
     The width is part of the dtype, so compiled code is never used on a table of another width. A large table

@@ -1,16 +1,20 @@
-"""LibSVM's linear C-SVC, for many labellings of the same documents at once. See docs/solver.md."""
+"""Around the kernel: check and prepare the data, solve the problems a bundle at a time, and find the intercepts."""
+
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from classifier_study.method.features.matrix import Features
-from classifier_study.method.svm.descent import Batch, Documents, descend
+from classifier_study.method.svm.descent import Bundle, Documents, descend
 from classifier_study.method.svm.lanes import empty_table
+
+Features: TypeAlias = csr_array | NDArray[np.float32]
+"""A row of unit length for each document: sparse TF-IDF, or dense vectors that the user gave."""
 
 LANES = 32
 PENALTY = 0.02
-# The limit on work for a batch, in visits to documents. Text needs some tens of sweeps at c = 1.
+# The limit on work for a bundle, in visits to documents. Text needs some tens of sweeps at c = 1.
 MAX_SWEEPS = 50_000
 SPARE_VISITS = 200_000_000
 
@@ -39,10 +43,10 @@ def margins(features: Features, labels: NDArray[np.int8], *, c: float = 1.0) -> 
     twins = {problem: firsts.setdefault(labels[problem].tobytes(), problem) for problem in mixed.nonzero()[0]}
     distinct = list(firsts.values())
     documents = _prepare(features)
-    batch = _allocate(documents)
+    bundle = _allocate(documents)
     for start in range(0, len(distinct), LANES):
         problems = distinct[start : start + LANES]
-        result[problems] = _solve(documents, batch, labels[problems], float(c))
+        result[problems] = _solve(documents, bundle, labels[problems], float(c))
     for problem, first in twins.items():
         if problem != first:
             result[problem] = result[first]
@@ -90,34 +94,34 @@ def _prepare(features: csr_array) -> Documents:
     )
 
 
-def _allocate(documents: Documents) -> Batch:
-    """Make the tables that each batch uses in turn, in one block of memory."""
+def _allocate(documents: Documents) -> Bundle:
+    """Make the tables that each bundle uses in turn, in one block of memory."""
     size = len(documents.unshared)
     rows = np.cumsum([size, 1, 1, size, size, documents.term_count, size])
-    return Batch(*np.split(empty_table(int(rows[-1]), LANES), rows[:-1]))
+    return Bundle(*np.split(empty_table(int(rows[-1]), LANES), rows[:-1]))
 
 
-def _start(batch: Batch, labels: NDArray[np.int8], c: float) -> None:
+def _start(bundle: Bundle, labels: NDArray[np.int8], c: float) -> None:
     problems = len(labels)
-    for table in batch:
+    for table in bundle:
         table["lanes"] = 0
     labelled = np.abs(labels).sum(axis=1, dtype=np.int32)
-    batch.labels["lanes"][:, :problems] = labels.T
-    batch.intercept["lanes"][0, :problems] = labels.sum(axis=1, dtype=np.int32) / labelled
+    bundle.labels["lanes"][:, :problems] = labels.T
+    bundle.intercept["lanes"][0, :problems] = labels.sum(axis=1, dtype=np.int32) / labelled
     # With few labels or a small c, sum(beta) stays small, so it takes a larger penalty to move the intercept.
     # Spare lanes repeat the others' penalties, to keep clear of a division by zero.
-    batch.penalty["lanes"][0] = np.resize(np.maximum(PENALTY / min(c, 1), 1 / labelled), LANES)
+    bundle.penalty["lanes"][0] = np.resize(np.maximum(PENALTY / min(c, 1), 1 / labelled), LANES)
 
 
-def _solve(documents: Documents, batch: Batch, labels: NDArray[np.int8], c: float) -> NDArray[np.float32]:
+def _solve(documents: Documents, bundle: Bundle, labels: NDArray[np.int8], c: float) -> NDArray[np.float32]:
     problems, size = labels.shape
-    _start(batch, labels, c)
-    converged, _ = descend(documents, batch, c, MAX_SWEEPS * size + SPARE_VISITS)
+    _start(bundle, labels, c)
+    converged, _ = descend(documents, bundle, c, MAX_SWEEPS * size + SPARE_VISITS)
     if not converged:
         raise ConvergenceError(
             f"The classifier did not converge with C = {c:g}. A smaller C converges sooner."
         )
-    scores = batch.scores["lanes"].T[:problems].copy()
+    scores = bundle.scores["lanes"].T[:problems].copy()
     scores += _intercepts(scores, labels)[:, None]
     return scores
 

@@ -112,7 +112,7 @@ def test_no_problems_or_no_documents_give_no_margins(shape):
     assert svm.margins(csr_array((shape[1], 4)), np.zeros(shape, np.int8)).shape == shape
 
 
-def test_problems_past_the_first_batch_are_solved_too():
+def test_problems_past_the_first_bundle_are_solved_too():
     assert_like_libsvm(*made_up(30, 100, 2 * solver.LANES + 1))
 
 
