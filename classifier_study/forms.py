@@ -43,6 +43,11 @@ class NameForm(forms.Form):
     name = forms.CharField(max_length=200)
 
 
+def _translated(value: Any, known: Mapping[str, Any]) -> Any:
+    """Look up a value, or each of a list, and drop what is not known."""
+    return [known[it] for it in value if it in known] if isinstance(value, list) else known.get(value)
+
+
 class SetUpForm(forms.Form):
     """A study's settings. Assessors and labels are posted by their place, since a browser may alter their text."""
 
@@ -75,30 +80,21 @@ class SetUpForm(forms.Form):
         self._restore(choices or {})
 
     def choices(self) -> dict[str, Any]:
-        """Return what was posted, valid or not. Assessors and labels go by name, as a new reading may move them."""
+        """Return what was posted, valid or not. Assessors and labels go by name, as other files may move them."""
         chosen = {}
         for field in self:
-            names, value = self._assessors_in(field), field.data
-            if names is not None:
-                value = (
-                    [names[it] for it in value if it in names]
-                    if isinstance(value, list)
-                    else names.get(value)
-                )
+            value = field.data
+            if names := self._assessors_in(field):
+                value = _translated(value, names)
             # PostgreSQL's JSON cannot hold a NUL.
             chosen[self._key(field)] = value.replace("\0", "") if isinstance(value, str) else value
         return chosen
 
     def _restore(self, choices: Mapping[str, Any]) -> None:
         for field in (field for field in self if self._key(field) in choices):
-            names, value = self._assessors_in(field), choices[self._key(field)]
-            if names is not None:
-                places = {name: int(place) for place, name in names.items()}
-                value = (
-                    [places[it] for it in value if it in places]
-                    if isinstance(value, list)
-                    else places.get(value)
-                )
+            value = choices[self._key(field)]
+            if names := self._assessors_in(field):
+                value = _translated(value, {name: int(place) for place, name in names.items()})
             self.initial[field.name] = value
 
     def _key(self, field: forms.BoundField) -> str:

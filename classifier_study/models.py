@@ -36,7 +36,18 @@ class Dataset(models.Model):
         return documents <= judgments
 
     @property
+    def lacks_documents(self) -> bool:
+        """Whether only judgments were given, and no texts were found in them."""
+        doubt = self.documents.report.doubt
+        return (
+            self.has_texts_in_judgments
+            and self.judgments.state != Upload.State.REFUSED
+            and (self.documents.state == Upload.State.REFUSED or (doubt is not None and doubt.key == "text"))
+        )
+
+    @property
     def folder(self) -> Path:
+        """Where the last good reading of the uploads is kept."""
         return self.documents.folder / f"reading-{self.reading}"
 
     @property
@@ -91,6 +102,10 @@ class Study(Work):
     def plan(self) -> Plan | None:
         return msgspec.convert(self.stored_plan, Plan) if self.stored_plan else None
 
+    @plan.setter
+    def plan(self, plan: Plan | None) -> None:
+        self.stored_plan, self.topic_count = msgspec.to_builtins(plan), len(plan.kept) if plan else 0
+
     @property
     def last_plan(self) -> Plan | None:
         """The plan or, while the files do not fit it, the one before. It holds the user's choices."""
@@ -104,6 +119,11 @@ class Study(Work):
     @property
     def settings(self) -> Settings | None:
         return msgspec.convert(self.stored_plan["settings"], Settings) if self.stored_plan else None
+
+    @property
+    def doubts_file(self) -> Path:
+        """Where the list to recheck is kept."""
+        return self.folder / "recheck.npz"
 
     @cached_property
     def report(self) -> Report:

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from classifier_study.views import cost, results, setup
+from classifier_study.views import cost, downloads, results, setup
 
 app_name = "classifier_study"
 
@@ -18,11 +18,11 @@ _one_study = [
     path("topics/<int:number>/", results.topic, name="topic"),
     path("recheck/", results.recheck, name="recheck"),
     path("cost/", cost.cost, name="cost"),
-    path("figures/<slug:key>.<slug:format>", results.figure, name="figure"),
-    path("tables/<slug:name>.<slug:format>", results.table, name="table"),
-    path("paper/<slug:name>.<slug:extension>", results.passage, name="passage"),
-    path("summary.json", results.summary, name="summary"),
-    path("results.zip", results.archive, name="archive"),
+    path("figures/<slug:key>.<slug:format>", results.download, {"send": downloads.figure}, name="figure"),
+    path("tables/<slug:name>.<slug:format>", results.download, {"send": downloads.table}, name="table"),
+    path("paper/<slug:name>.<slug:extension>", results.download, {"send": downloads.passage}, name="passage"),
+    path("summary.json", results.download, {"send": downloads.summary}, name="summary"),
+    path("results.zip", results.download, {"send": downloads.archive}, name="archive"),
 ]
 
 urlpatterns = [

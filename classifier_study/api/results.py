@@ -10,7 +10,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classifier_study.method.cost import ASSUMPTION, LARGEST_COLLECTION, Cost, Prices, compare_costs
+from classifier_study.method.cost import ASSUMPTION, LARGEST_COLLECTION, Cost, Prices, costs_at
 from classifier_study.method.report.catalogue import FIGURE_FORMATS, FIGURES, TABLES
 from classifier_study.method.report.documents import LONGEST_TEXT, Opinion
 from classifier_study.method.results import Pair, Report, Scores, Simulated
@@ -126,7 +126,7 @@ class StudyResults(WorkViewSet[Study]):
         return self.respond_page(DoubtedSerializer, self.page_of(labels))
 
     def _costs(self, study: Study, prices: Prices | None) -> Response:
-        costs = compare_costs(study.report, **vars(prices)) if prices else []
+        costs = costs_at(study.report, prices)
         return self.respond(CostsSerializer, {"prices": prices, "costs": costs, "assumption": ASSUMPTION})
 
     @extend_schema(responses=CostsSerializer)

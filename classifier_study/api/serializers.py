@@ -8,7 +8,6 @@ from rest_framework import serializers
 from classifier_study.method.design.plan_records import Contents, Plan
 from classifier_study.method.settings import CLASSIFIERS, DESIGNS, NUMBERS, STEMMERS, UNJUDGED, Settings
 from classifier_study.models import Study
-from classifier_study.services.drafts import lacks_documents
 from classifier_study.services.status import Status, status, statuses
 from evalsite.workspace.api.fields import DataclassSerializer, Files, Strict, Typed
 from evalsite.workspace.api.schema import json_schema
@@ -78,11 +77,10 @@ class StudySetupSerializer(serializers.Serializer[Study]):
     documents = UploadSerializer(source="dataset.documents")
     judgments = UploadSerializer(source="dataset.judgments")
     vectors = UploadSerializer(allow_null=True)
-    lacks_documents = serializers.SerializerMethodField(
-        help_text="Whether the documents must still be added."
+    lacks_documents = serializers.BooleanField(
+        source="dataset.lacks_documents",
+        read_only=True,
+        help_text="Whether the documents must still be added.",
     )
     contents = Typed(Contents | None, source="dataset.contents", help_text="Once the files are read.")
     plan = Typed(Plan | None, help_text="Once there are settings. A topic with no stand-ins is left out.")
-
-    def get_lacks_documents(self, study: Study) -> bool:
-        return lacks_documents(study)

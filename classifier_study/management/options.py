@@ -105,7 +105,7 @@ def prices_from(options: dict[str, Any]) -> Prices | None:
         raise InputError("--label-price takes a name and a number, as in senior=2.5.") from None
 
 
-def reading_from(options: dict[str, Any]) -> tuple[ReadOptions, ReadOptions]:
+def read_options_from(options: dict[str, Any]) -> tuple[ReadOptions, ReadOptions]:
     """Return how to read the documents and the judgments. Options with no prefix are for the judgments' files."""
     plain, documents, judgments = (
         read_options(options, prefix) for prefix in ("", "documents-", "judgments-")

@@ -68,7 +68,13 @@ def compare_costs(
     report: Report, *, label_prices: Mapping[str, float], review_price: float, collection_size: int
 ) -> list[Cost]:
     """Label as many documents as the study did, then review the collection's ranking to the recall target."""
-    prices = Prices(dict(label_prices), review_price, collection_size)
+    return costs_at(report, Prices(dict(label_prices), review_price, collection_size))
+
+
+def costs_at(report: Report, prices: Prices | None) -> list[Cost]:
+    """Give each stand-in's cost, or none without prices."""
+    if prices is None:
+        return []
     prices.check(report.assessors)
     return [_cost(stand_in, report.settings.authority, prices) for stand_in in report.stand_ins]
 

@@ -1,9 +1,8 @@
 """Reading a study's uploads into stored files, and loading those."""
 
-import io
 import os
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -31,8 +30,6 @@ if TYPE_CHECKING:
     from classifier_study.method.design.collection import Collection
 
 READ_TASK = "classifier_study.read"
-VECTORS_FILE = "vectors.npz"
-"""The file in an upload's folder that holds its vectors once they have been read."""
 
 
 @contextmanager
@@ -57,11 +54,12 @@ def run_read(job: Job) -> None:
         if is_new:
             problem = _read_dataset(dataset, job)
         if study.vectors and study.vectors.state == Upload.State.UNREAD:
-            _read_vectors(study.vectors)
+            from classifier_study.services import vectors
+
+            vectors.read(study.vectors)
             changed.append(study.vectors)
         try:
-            study.stored_plan = msgspec.to_builtins(plan := _plan_as_before(study))
-            study.topic_count = len(plan.kept) if plan else 0
+            study.plan = _plan_as_before(study)
         except InputError as error:
             problem = f"The earlier set-up does not fit these files. {error}"
         with jobs.finishing(job):
@@ -113,19 +111,7 @@ def _store(dataset: Dataset, offsets: dict[str, int], judgments: list[Judgment])
         dataset.folder / "offsets.json", msgspec.json.encode([offsets[it] for it in collection.doc_ids])
     )
     write_file(dataset.folder / "collection.npz", storage.pack(collection))
-    dataset.stored_contents = msgspec.to_builtins(plan.describe(collection))
-
-
-def _read_vectors(upload: Upload) -> None:
-    import numpy as np
-
-    from classifier_study.readers.vectors import read_vectors
-
-    if vectors := uploads.read(upload, read_vectors):
-        packed = io.BytesIO()
-        np.savez(packed, ids=list(vectors), vectors=list(vectors.values()))
-        del vectors
-        write_file(upload.folder / VECTORS_FILE, packed.getvalue())
+    dataset.stored_contents = msgspec.to_builtins(plan.count_contents(collection))
 
 
 def _plan_as_before(study: Study) -> Plan | None:
@@ -150,16 +136,14 @@ def _plan_as_before(study: Study) -> Plan | None:
 
 def make_plan(study: Study, settings: Settings) -> Plan:
     """Check settings against a study's files, and say what would run."""
-    import numpy as np
-
     from classifier_study.method.design.plan import plan_study
-    from classifier_study.method.design.vectors import needing_vectors
 
     collection = load_collection(study.dataset, settings)
     plan = plan_study(collection, settings)
     if study.vectors:
-        with np.load(study.vectors.folder / VECTORS_FILE) as stored:
-            needing_vectors(collection, plan.settings, dict.fromkeys(stored["ids"].tolist()))
+        from classifier_study.services import vectors
+
+        vectors.check(study.vectors, collection, plan.settings)
     return plan
 
 
@@ -191,17 +175,9 @@ def _collection_in(folder: Path) -> "Collection":
     return storage.unpack((folder / "collection.npz").read_bytes(), collection.Collection)
 
 
-def all_texts(dataset: Dataset) -> Iterator[str]:
-    """Yield every text, in the order of `Collection.doc_ids`."""
-    return _texts(dataset, range(len(_collection_in(dataset.folder).doc_ids)), None)
-
-
-def texts(dataset: Dataset, documents: list[int], most: int | None = None) -> list[str]:
-    """Fetch the texts at some places in `Collection.doc_ids`: whole, or the first `most` characters of each."""
-    return list(_texts(dataset, documents, most))
-
-
-def _texts(dataset: Dataset, documents: Iterable[int], most: int | None) -> Iterator[str]:
+def texts(dataset: Dataset, documents: list[int] | None = None, most: int | None = None) -> Iterator[str]:
+    """Yield the texts at some places in `Collection.doc_ids`, or all: whole, or their first `most` characters."""
     offsets = msgspec.json.decode((dataset.folder / "offsets.json").read_bytes())
     with (dataset.folder / "texts.jsonl").open("rb") as file:
-        yield from (text_at(file, offsets[document], most) for document in documents)
+        for document in range(len(offsets)) if documents is None else documents:
+            yield text_at(file, offsets[document], most)

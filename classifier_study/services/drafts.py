@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-import msgspec
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q
@@ -26,7 +25,6 @@ _LOCKED = {
     "running": "The study is running. Cancel it to change its set-up.",
     "finished": "The study has finished. Run it again to try other settings.",
 }
-NO_TEXTS = "These judgments do not hold the documents' texts. Add the documents."
 
 
 def create(
@@ -92,17 +90,6 @@ def _refuse_bad_input(study: Study) -> None:
         raise InputError(problem)
 
 
-def lacks_documents(study: Study) -> bool:
-    """Tell whether only judgments were given, and no texts were found in them."""
-    documents, judgments = study.dataset.uploads.values()
-    doubt = documents.report.doubt
-    return (
-        study.dataset.has_texts_in_judgments
-        and judgments.state != Upload.State.REFUSED
-        and (documents.state == Upload.State.REFUSED or (doubt is not None and doubt.key == "text"))
-    )
-
-
 def locked_for_change(study: Study) -> Study:
     """Fetch the study afresh and lock it, or raise `InputError` if its set-up cannot be changed now."""
     fresh = Study.objects.select_for_update().get(pk=study.pk)
@@ -113,8 +100,8 @@ def locked_for_change(study: Study) -> Study:
 
 def require_read(study: Study) -> None:
     """Raise `InputError` with the cause, unless all of the study's files have been read."""
-    if lacks_documents(study):
-        raise InputError(NO_TEXTS)
+    if study.dataset.lacks_documents:
+        raise InputError("These judgments do not hold the documents' texts. Add the documents.")
     if not study.dataset.reading or (study.vectors and study.vectors.state != Upload.State.READ):
         problems = [*(upload.problem for upload in study.uploads.values()), status(study).problem]
         raise InputError(next(filter(None, problems), _LOCKED["reading"]))
@@ -143,8 +130,7 @@ def reset(study: Study, plan: Plan | None) -> None:
     """Make the study a draft with this plan. With none, its last one is kept for the choices in it."""
     discard_run(study)
     study.stored_earlier_plan = None if plan else study.stored_plan or study.stored_earlier_plan
-    study.state, study.stored_plan = Study.State.DRAFT, msgspec.to_builtins(plan)
-    study.topic_count = len(plan.kept) if plan else 0
+    study.state, study.plan = Study.State.DRAFT, plan
     study.save(update_fields=["state", "stored_plan", "stored_earlier_plan", "topic_count"])
 
 
@@ -152,6 +138,11 @@ def discard_run(study: Study) -> None:
     """Forget the study's jobs, and whatever they have made."""
     jobs.cancel(study)
     study.runs.all().delete()
+    study.doubts_file.unlink(missing_ok=True)
+    remove_features(study)
+
+
+def remove_features(study: Study) -> None:
     for folder in study.folder.glob("features-*"):
         remove_folder(folder)
 

@@ -1,6 +1,6 @@
 """Changing a draft's files, or how they are read. Its settings are kept, and other studies are not touched."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -24,7 +24,7 @@ def correct(study: Study, role: str, options: ReadOptions) -> None:
     """Read the documents or the judgments again, with the user's word on their columns or encoding."""
     changed = {role: options}
     if study.dataset.has_texts_in_judgments:
-        # The latest word on the ids and texts holds for both readings.
+        # The latest word on the ids and texts holds for the documents and the judgments alike.
         other = "judgments" if role == "documents" else "documents"
         before = study.dataset.uploads[other].options
         if (
@@ -34,14 +34,14 @@ def correct(study: Study, role: str, options: ReadOptions) -> None:
             columns = {name: column for name, column in before.columns.items() if name not in DOCUMENT_ROLES}
             before = replace(before, columns=columns, ignore=before.ignore if columns else [])
         changed[other] = replace(before, encoding=options.encoding)
-    _change(study, changed, {}, {})
+    _change(study, options=changed)
     drafts.read_if_quick(study)
 
 
 def change_files(study: Study, role: str, files: Sequence[uploads.Source], *, add: bool = False) -> None:
     """Replace one of the study's uploads, or add to it. Small files that cannot be read change nothing."""
     old, dataset = study.uploads.get(role), study.dataset
-    add = add and not (role == "documents" and drafts.lacks_documents(study))
+    add = add and not (role == "documents" and dataset.lacks_documents)
     options = old.options if add and old else ReadOptions()
     if not files:
         raise InputError("Choose at least one file.")
@@ -50,7 +50,8 @@ def change_files(study: Study, role: str, files: Sequence[uploads.Source], *, ad
         # Texts that came from the judgments' files go on doing so.
         follows = role == "judgments" and _texts_follow_judgments(dataset)
         copies = {"documents": new.paths} if follows else {}
-        _change(study, {role: options} | ({} if add else dict.fromkeys(copies, options)), {role: new}, copies)
+        changed = {role: options} | ({} if add else dict.fromkeys(copies, options))
+        _change(study, options=changed, new={role: new}, copies=copies)
     drafts.read_if_quick(study)
 
 
@@ -69,16 +70,14 @@ def _try_reading(role: str, upload: Upload, options: ReadOptions) -> None:
     """Raise `InputError` for small files that no answer could mend, before they take the place of good ones."""
     from classifier_study.readers.vectors import read_vectors
 
+    readers: dict[str, Callable[..., object]] = {
+        "documents": read_documents,
+        "judgments": read_judgments,
+        "vectors": read_vectors,
+    }
     if uploads.is_quick(upload):
         with suppress(UnsureError):
-            reader = (
-                read_vectors
-                if role == "vectors"
-                else read_documents
-                if role == "documents"
-                else read_judgments
-            )
-            reader(upload.paths, options)
+            readers[role](upload.paths, options)
 
 
 def _with_added(study: Study, upload: Upload, files: Sequence[uploads.Source]) -> list[uploads.Source]:
@@ -86,15 +85,15 @@ def _with_added(study: Study, upload: Upload, files: Sequence[uploads.Source]) -
 
     Every round's list to recheck has one name, so those stay: all but the last, if the set-up does not fit it.
     """
-    batch = uploads.with_added(upload, files)
+    sources = uploads.with_added(upload, files)
     rounds = [
-        path for path in upload.paths if path not in batch and holds_only_rechecks(path, upload.options)
+        path for path in upload.paths if path not in sources and holds_only_rechecks(path, upload.options)
     ]
-    return [*(rounds if study.stored_plan else rounds[:-1]), *batch]
+    return [*(rounds if study.stored_plan else rounds[:-1]), *sources]
 
 
 def remove_vectors(study: Study) -> None:
-    _change(study, {}, {"vectors": None}, {})
+    _change(study, new={"vectors": None})
     drafts.read_if_quick(study)
 
 
@@ -117,7 +116,7 @@ def with_rechecks(study: Study, files: Sequence[uploads.Source]) -> Study:
             arrange(replace(collection, rechecks=[*earlier, *map(list, rows)]), study.settings)
         again = drafts.duplicate(study)
         try:
-            _change(again, {}, {}, {"judgments": [*study.dataset.judgments.paths, *paths]})
+            _change(again, copies={"judgments": [*study.dataset.judgments.paths, *paths]})
         except BaseException:
             drafts.delete(again)
             raise
@@ -127,9 +126,10 @@ def with_rechecks(study: Study, files: Sequence[uploads.Source]) -> Study:
 
 def _change(
     study: Study,
-    options: Mapping[str, ReadOptions],
-    new: Mapping[str, Upload | None],
-    copies: Mapping[str, list[Path]],
+    *,
+    options: Mapping[str, ReadOptions] = {},
+    new: Mapping[str, Upload | None] = {},
+    copies: Mapping[str, list[Path]] = {},
 ) -> None:
     """Give the study other options, new uploads, or uploads copied from some paths, and queue their reading."""
     before, old = study.dataset, study.uploads

@@ -1,17 +1,17 @@
-"""Reading a finished study: its tables, figures, documents and costs."""
+"""What a finished study gives: its tables, figures, documents and prices."""
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
 
 from classifier_study.method.cost import Prices
+from classifier_study.method.report.catalogue import figures_of
 from classifier_study.method.report.documents import Disputes, RecheckList, Sources
 from classifier_study.method.report.outcome import Outcome
 from classifier_study.method.results import TopicResult
-from classifier_study.models import Study, TopicRun
+from classifier_study.models import Figure, Study, TopicRun
 from classifier_study.services import datasets
 
 if TYPE_CHECKING:
@@ -48,6 +48,14 @@ def figure(study: Study, key: str, format: str, *, public: bool = False) -> byte
     return (whole.nameless() if nameless else whole).figure(key, format)
 
 
+def draw_figures(study: Study, outcome: Outcome) -> list[Figure]:
+    """Draw the figures that are stored with a report. The caller saves them."""
+    svgs = {key: outcome.figure(key, "svg") for key in figures_of(outcome.report)}
+    if NAMES_TOPICS in svgs:
+        svgs[NAMELESS] = outcome.nameless().figure(NAMES_TOPICS, "svg")
+    return [Figure(study=study, key=key, svg=svg) for key, svg in svgs.items()]
+
+
 def prices(study: Study) -> Prices | None:
     """Give the kept prices, unless they were copied from a study with other assessors."""
     kept = msgspec.convert(study.stored_prices, Prices) if study.stored_prices else None
@@ -60,16 +68,12 @@ def keep_prices(study: Study, given: Prices) -> None:
     study.save(update_fields=["stored_prices"])
 
 
-def doubts_file(study: Study) -> Path:
-    return study.folder / "recheck.npz"
-
-
 def sources(study: Study) -> Sources:
     return Sources(
         rankings=partial(_every_ranking, study),
         collection=lambda: datasets.load_collection(study.dataset, study.report.settings),
         doubts=partial(_doubts, study),
-        texts=lambda places, most: datasets.texts(study.dataset, places, most),
+        texts=lambda places, most: list(datasets.texts(study.dataset, places, most)),
     )
 
 
@@ -91,5 +95,4 @@ def _doubts(study: Study) -> "Doubts | None":
     from classifier_study.method import storage
     from classifier_study.method.experiments.doubts import Doubts
 
-    path = doubts_file(study)
-    return storage.unpack(path.read_bytes(), Doubts) if path.exists() else None
+    return storage.unpack(study.doubts_file.read_bytes(), Doubts) if study.doubts_file.exists() else None

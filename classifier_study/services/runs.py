@@ -11,16 +11,15 @@ from django.db import transaction
 from django.utils import timezone
 
 from classifier_study.method.design.plan_records import Plan
-from classifier_study.method.report.catalogue import figures_of
 from classifier_study.method.report.outcome import Outcome
 from classifier_study.method.settings import Settings
 from classifier_study.models import Figure, Study, TopicRun
-from classifier_study.services import datasets, drafts, outcomes, vectors
+from classifier_study.services import datasets, drafts, outcomes
 from classifier_study.services.status import TOPIC_TASK
 from evalsite.core.errors import InputError
 from evalsite.workspace import jobs
 from evalsite.workspace.models import Job, new_token
-from evalsite.workspace.store import remove_folder, write_file
+from evalsite.workspace.store import write_file
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -33,10 +32,11 @@ REPORT_TASK = "classifier_study.report"
 
 
 def start(study: Study) -> None:
+    """Queue the study for the workers, or raise `InputError` if it cannot run as it is set up."""
     with transaction.atomic():
         fresh = drafts.locked_for_change(study)
-        _plan(fresh).require_topics()
-        _discard(fresh)
+        _require_plan(fresh).require_topics()
+        drafts.discard_run(fresh)
         fresh.state, fresh.started_at = Study.State.RUNNING, timezone.now()
         fresh.save(update_fields=["state", "started_at"])
         jobs.enqueue(fresh, FEATURES_TASK, stage=jobs.Stage.PREPARE)
@@ -52,16 +52,11 @@ def cancel(study: Study) -> None:
         running = Study.objects.filter(pk=study.pk, state=Study.State.RUNNING)
         if not running.update(state=Study.State.CANCELLED):
             raise InputError("The study is not running, so there is nothing to cancel.")
-        _discard(study)
+        drafts.discard_run(study)
     study.refresh_from_db()
 
 
-def _discard(study: Study) -> None:
-    drafts.discard_run(study)
-    outcomes.doubts_file(study).unlink(missing_ok=True)
-
-
-def _plan(study: Study) -> Plan:
+def _require_plan(study: Study) -> Plan:
     if plan := study.plan:
         return plan
     raise InputError("Set the study up first: at the least, choose the authority.")
@@ -78,20 +73,21 @@ def _vectors_file(study: Study, token: str) -> Path:
 @lru_cache(maxsize=1)
 def _features_in(path: Path) -> "csr_array":
     """Load the features once for all of a study's topics. No two builds share a path."""
-    from classifier_study.method.storage import unpack_features
+    from classifier_study.method.storage import load_features
 
-    with path.open("rb") as file:
-        return unpack_features(file)
+    return load_features(path)
 
 
 def run_features(job: Job) -> None:
+    """Build the features that all topics share, and queue the rest of the study."""
     from classifier_study.method.storage import pack_features, pack_vectors
     from classifier_study.method.study import study_features
+    from classifier_study.services.vectors import load_rows
 
     study = Study.objects.get(pk=job.work_id)
-    plan, token = _plan(study), new_token()
+    plan, token = _require_plan(study), new_token()
     collection = datasets.load_collection(study.dataset, plan.settings)
-    features = study_features(collection, datasets.all_texts(study.dataset), plan.settings)
+    features = study_features(collection, datasets.texts(study.dataset), plan.settings)
     shared = {"features": token, "settings": msgspec.to_builtins(plan.settings)}
     topics = [{"topic": topic.name, "number": number, **shared} for number, topic in enumerate(plan.kept, 1)]
     # The largest go first, so that no worker is left alone with a long topic at the end.
@@ -99,7 +95,8 @@ def run_features(job: Job) -> None:
     topics.sort(key=lambda arguments: -sizes[arguments["topic"]])
     with datasets.provisional(_features_file(study, token).parent):
         write_file(_features_file(study, token), pack_features(features))
-        if (rows := vectors.load_rows(study, plan.settings)) is not None:
+        if study.vectors:
+            rows = load_rows(study.vectors, collection, plan.settings)
             write_file(_vectors_file(study, token), pack_vectors(rows))
         with jobs.finishing(job):
             jobs.enqueue(study, RECHECK_TASK, [shared], stage=jobs.Stage.COMPUTE)
@@ -122,7 +119,7 @@ def run_recheck_list(job: Job) -> None:
     study, collection, features, settings = _inputs(job)
     packed = pack(find_doubts(collection, features, settings))
     with jobs.finishing(job):
-        write_file(outcomes.doubts_file(study), packed)
+        write_file(study.doubts_file, packed)
 
 
 def run_one_topic(job: Job) -> None:
@@ -150,23 +147,15 @@ def run_report(job: Job) -> None:
     from classifier_study.method.report.building import build_report
 
     study = Study.objects.get(pk=job.work_id)
-    plan, results = _plan(study), outcomes.results(study)
+    plan, results = _require_plan(study), outcomes.results(study)
     failures = study.jobs.filter(task=TOPIC_TASK, state=Job.State.FAILED)
     errors = {each.arguments["topic"]: each.error for each in failures}
     failed = {topic.name: errors[topic.name] for topic in plan.kept if topic.name in errors}
-    report = build_report(plan, results, failed, list_made=outcomes.doubts_file(study).exists())
-    figures = _figures(study, Outcome(report, results, outcomes.sources(study)))
+    report = build_report(plan, results, failed, list_made=study.doubts_file.exists())
+    figures = outcomes.draw_figures(study, Outcome(report, results, outcomes.sources(study)))
     study.state, study.finished_at = Study.State.FINISHED, timezone.now()
     study.stored_report, study.answer = msgspec.to_builtins(report), report.answer
     with jobs.finishing(job):
         Figure.objects.bulk_create(figures)
         study.save(update_fields=["state", "finished_at", "stored_report", "answer"])
-        for folder in study.folder.glob("features-*"):
-            remove_folder(folder)
-
-
-def _figures(study: Study, outcome: Outcome) -> list[Figure]:
-    svgs = {key: outcome.figure(key, "svg") for key in figures_of(outcome.report)}
-    if outcomes.NAMES_TOPICS in svgs:
-        svgs[outcomes.NAMELESS] = outcome.nameless().figure(outcomes.NAMES_TOPICS, "svg")
-    return [Figure(study=study, key=key, svg=svg) for key, svg in svgs.items()]
+        drafts.remove_features(study)

@@ -1,24 +1,34 @@
-"""A study's uploaded document vectors."""
+"""A study's uploaded document vectors. This loads NumPy, so import it only where it is needed."""
 
-from typing import TYPE_CHECKING
+import numpy as np
+from numpy.typing import NDArray
 
+from classifier_study.method.design.collection import Collection
+from classifier_study.method.design.vectors import needing_vectors, vector_rows
 from classifier_study.method.settings import Settings
-from classifier_study.models import Study
-from classifier_study.services import datasets
+from classifier_study.method.storage import pack_vectors_by_id
+from classifier_study.readers.vectors import read_vectors
+from evalsite.workspace import uploads
+from evalsite.workspace.models import Upload
+from evalsite.workspace.store import write_file
 
-if TYPE_CHECKING:
-    import numpy as np
-    from numpy.typing import NDArray
+_FILE = "vectors.npz"
 
 
-def load_rows(study: Study, settings: Settings) -> "NDArray[np.float32] | None":
-    """Load a unit row for each of the collection's documents, or None if the study has no vectors."""
-    if study.vectors is None:
-        return None
-    import numpy as np
+def read(upload: Upload) -> None:
+    """Read an upload's vectors into one file in its folder."""
+    if vectors := uploads.read(upload, read_vectors):
+        write_file(upload.folder / _FILE, pack_vectors_by_id(vectors))
 
-    from classifier_study.method.design.vectors import vector_rows
 
-    with np.load(study.vectors.folder / datasets.VECTORS_FILE) as stored:
+def check(upload: Upload, collection: Collection, settings: Settings) -> None:
+    """Raise `InputError` unless each document that the study uses has a vector. Only the ids are loaded."""
+    with np.load(upload.folder / _FILE) as stored:
+        needing_vectors(collection, settings, dict.fromkeys(stored["ids"].tolist()))
+
+
+def load_rows(upload: Upload, collection: Collection, settings: Settings) -> NDArray[np.float32]:
+    """Load a unit row for each of the collection's documents."""
+    with np.load(upload.folder / _FILE) as stored:
         vectors = dict(zip(stored["ids"].tolist(), stored["vectors"], strict=True))
-    return vector_rows(datasets.load_collection(study.dataset, settings), settings, vectors)
+    return vector_rows(collection, settings, vectors)

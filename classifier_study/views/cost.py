@@ -7,7 +7,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-from classifier_study.method.cost import ASSUMPTION, Prices, compare_costs
+from classifier_study.method.cost import ASSUMPTION, Prices, costs_at
 from classifier_study.models import Study
 from classifier_study.services import outcomes
 from classifier_study.views.results import finished, tab
@@ -48,5 +48,5 @@ def cost(request: HttpRequest, pk: int) -> HttpResponse:
             if keeping:
                 outcomes.keep_prices(study, prices)
                 return redirect("classifier_study:cost", pk)
-    costs = compare_costs(study.report, **vars(prices)) if prices else []
+    costs = costs_at(study.report, prices)
     return tab(request, study, "cost", form=form, costs=costs, assumption=ASSUMPTION)

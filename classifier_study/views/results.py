@@ -1,5 +1,6 @@
 """The pages that show a study's progress and results, and its downloads."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib.auth.decorators import login_not_required
@@ -125,26 +126,13 @@ def recheck(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
-def figure(request: HttpRequest, pk: int, key: str, format: str) -> StreamingHttpResponse:
-    return downloads.figure(finished(request, pk), key, format)
+def download(
+    request: HttpRequest, pk: int, send: Callable[..., StreamingHttpResponse], **which: str
+) -> StreamingHttpResponse:
+    """Send one of a finished study's files. The route says which of `downloads` makes it."""
+    return send(finished(request, pk), **which)
 
 
 @login_not_required
 def public_figure(request: HttpRequest, token: str, key: str, format: str) -> StreamingHttpResponse:
     return downloads.figure(finished(request, None, token), key, format, public=True)
-
-
-def table(request: HttpRequest, pk: int, name: str, format: str) -> StreamingHttpResponse:
-    return downloads.table(finished(request, pk), name, format)
-
-
-def passage(request: HttpRequest, pk: int, name: str, extension: str) -> StreamingHttpResponse:
-    return downloads.passage(finished(request, pk), name, extension)
-
-
-def summary(request: HttpRequest, pk: int) -> StreamingHttpResponse:
-    return downloads.summary(finished(request, pk))
-
-
-def archive(request: HttpRequest, pk: int) -> StreamingHttpResponse:
-    return downloads.archive(finished(request, pk))

@@ -14,11 +14,12 @@ from classifier_study.models import Study
 from classifier_study.services import drafts, mending, runs
 from classifier_study.services.status import status
 from classifier_study.views import downloads
+from classifier_study.views.results import tab
 from evalsite.core.errors import InputError
 from evalsite.workspace import access, jobs
 from evalsite.workspace.forms import CorrectionForm, errors_on
 
-ROLES = {"documents": readers.DOCUMENT_ROLES, "judgments": readers.JUDGMENT_ROLES}
+_COLUMNS = {"documents": readers.DOCUMENT_ROLES, "judgments": readers.JUDGMENT_ROLES}
 
 
 def new(request: HttpRequest) -> HttpResponse:
@@ -36,7 +37,9 @@ def set_up(request: HttpRequest, pk: int) -> HttpResponse:
     corrections = {}
     for role, upload in study.dataset.uploads.items():
         data = request.POST if request.POST.get("correct") == str(upload.pk) else None
-        corrections[role] = correction = CorrectionForm(data, upload, ROLES[role], readers.REPEATABLE_ROLES)
+        corrections[role] = correction = CorrectionForm(
+            data, upload, _COLUMNS[role], readers.REPEATABLE_ROLES
+        )
         if correction.is_valid():
             with errors_on(correction):
                 mending.correct(study, role, correction.options())
@@ -53,19 +56,17 @@ def set_up(request: HttpRequest, pk: int) -> HttpResponse:
                     return redirect(study)
         if form.errors:
             drafts.keep_choices(study, form.choices())
-    context = {
-        "study": study,
-        "status": status(study),
-        "contents": contents,
-        "lacks_documents": drafts.lacks_documents(study),
-        "corrections": corrections,
-        "files": {role: FilesForm(prefix=role) for role in mending.ROLES},
-        "form": form,
-        "plan": study.plan if form and not form.errors and not study.stored_choices else None,
-        "worker_running": jobs.worker_running(),
-        "tab": "setup",
-    }
-    return render(request, "classifier_study/setup.html", context)
+    return tab(
+        request,
+        study,
+        "setup",
+        contents=contents,
+        corrections=corrections,
+        files={role: FilesForm(prefix=role) for role in mending.ROLES},
+        form=form,
+        plan=study.plan if form and not form.errors and not study.stored_choices else None,
+        worker_running=jobs.worker_running(),
+    )
 
 
 @require_POST
@@ -73,14 +74,12 @@ def files(request: HttpRequest, pk: int, role: str) -> HttpResponse:
     """Replace or add to one of a draft's uploads, or remove its vectors."""
     if role not in mending.ROLES:
         raise Http404
-
-    def change(study: Study, chosen: list[UploadedFile]) -> Study:
-        mending.change_files(study, role, chosen, add="add" in request.POST)
-        return study
-
     if role == "vectors" and "remove" in request.POST:
         return _act(request, pk, mending.remove_vectors)
-    return _take_files(request, pk, role, change)
+    add = "add" in request.POST
+    return _take_files(
+        request, pk, role, lambda study, chosen: mending.change_files(study, role, chosen, add=add)
+    )
 
 
 @require_POST
@@ -89,16 +88,15 @@ def rechecked(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _take_files(
-    request: HttpRequest, pk: int, prefix: str, action: Callable[[Study, list[UploadedFile]], Study]
+    request: HttpRequest, pk: int, prefix: str, action: Callable[[Study, list[UploadedFile]], Study | None]
 ) -> HttpResponse:
-    """Go to the study that the action gives, or show why the files were refused."""
+    """Go to the study that the action gives or back to this one, or show why the files were refused."""
     study = access.managed(request, Study, pk)
     form = FilesForm(request.POST, request.FILES, prefix=prefix)
     if form.is_valid():
         with errors_on(form):
-            return redirect(action(study, form.cleaned_data["chosen"]))
-    context = {"study": study, "status": status(study), "form": form}
-    return render(request, "classifier_study/files_refused.html", context)
+            return redirect(action(study, form.cleaned_data["chosen"]) or study)
+    return tab(request, study, "files_refused", form=form)
 
 
 def skipped(request: HttpRequest, pk: int, role: str) -> StreamingHttpResponse:
@@ -111,8 +109,7 @@ def manage(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         drafts.rename(study, form.cleaned_data["name"])
         return redirect(study)
-    context = {"study": study, "status": status(study), "form": form, "tab": "manage"}
-    return render(request, "classifier_study/manage.html", context)
+    return tab(request, study, "manage", form=form)
 
 
 def _act(request: HttpRequest, pk: int, action: Callable[[Study], Study | None]) -> HttpResponse:

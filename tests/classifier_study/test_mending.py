@@ -118,7 +118,7 @@ def test_a_file_that_is_both_has_its_columns_named_once(researcher, role):
     rows = [(f"r{number}", f"Some words, number {number}", number % 2, 1 - number % 2) for number in range(4)]
     study = drafts.create(researcher, [], [csv_file("both.csv", ["ref", "Texte", "ann", "bo"], rows)])
     mending.correct(study, role, ReadOptions(columns={"doc_id": "ref", "text": "Texte"}))
-    assert list(datasets.all_texts(study.dataset)) == [row[1] for row in rows]
+    assert list(datasets.texts(study.dataset)) == [row[1] for row in rows]
     assert study.dataset.contents.judgments == 8
 
 

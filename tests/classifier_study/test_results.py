@@ -189,7 +189,7 @@ def test_a_report_with_none_of_the_newer_fields_opens_and_its_public_figure_name
     study.stored_report = older(study.stored_report | {"experiments": study.stored_report["experiments"][:6]})
     study.save()
     study.figures.filter(key__in=["recheck", outcomes.NAMELESS]).delete()
-    outcomes.doubts_file(study).unlink()
+    study.doubts_file.unlink()
     sharing.publish(study, public=True)
     assert study.answer in html.unescape(signed_in.get(url("detail", study.pk)).text)
     assert "Run it again" in signed_in.get(url("recheck", study.pk)).text

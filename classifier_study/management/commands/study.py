@@ -12,7 +12,7 @@ from classifier_study.management.options import (
     add_prices,
     add_settings,
     prices_from,
-    reading_from,
+    read_options_from,
     settings_from,
 )
 from classifier_study.method.design.plan_records import Plan
@@ -79,7 +79,7 @@ class Command(EvalsiteCommand):
             tempfile.TemporaryFile() as scratch,
         ):
             texts = TextFile(scratch)
-            collection, plan = _plan(self._read(texts, settings, options), settings)
+            collection, plan = _arrange_and_plan(self._read(texts, settings, options), settings)
             vectors = self._read_vectors(options["vectors"], collection, plan) if options["vectors"] else None
             if options["plan"]:
                 self._print_plan(plan)
@@ -116,7 +116,7 @@ class Command(EvalsiteCommand):
         from classifier_study.method.design.collection import collect
         from classifier_study.method.design.plan import textless_notes
 
-        of_documents, of_judgments = reading_from(options)
+        of_documents, of_judgments = read_options_from(options)
         try:
             judgments, report = read_judgments(options["judgments"], of_judgments)
         except UnsureError as error:
@@ -178,7 +178,7 @@ class Command(EvalsiteCommand):
             )
 
 
-def _plan(collection: "Collection", settings: Settings) -> tuple["Collection", Plan]:
+def _arrange_and_plan(collection: "Collection", settings: Settings) -> tuple["Collection", Plan]:
     from classifier_study.method.design.arrangement import arrange
     from classifier_study.method.design.plan import plan_study
 

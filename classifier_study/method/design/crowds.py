@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier_study.method.design.collection import Collection, in_order
-from classifier_study.method.design.labels import meanings
+from classifier_study.method.design.labels import signs
 from classifier_study.method.settings import Settings
 from evalsite.core.errors import InputError
 from evalsite.core.wording import by_name, listed
@@ -22,7 +22,7 @@ def merge_crowds(collection: Collection, settings: Settings) -> Collection:
     index = {name: number for number, name in enumerate(assessors)}
     renumbered = np.array([index[group_of.get(name, name)] for name in collection.assessors], np.int32)
     voters = renumbered[collection.judgments[2]]
-    meaning = np.array(list(meanings(collection.labels, settings).values()), np.int8)
+    meaning = signs(collection.labels, settings)
     alone = ~np.isin(voters, [index[group] for group in settings.merge])
     parts = [collection.judgments[:, alone]]
     parts[0][2] = voters[alone]

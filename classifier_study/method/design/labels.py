@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 
+import numpy as np
+from numpy.typing import NDArray
+
 from classifier_study.method.settings import Settings, UndecidedError
 from evalsite.core.errors import InputError
 from evalsite.core.numerals import parse_number as grade
@@ -88,3 +91,8 @@ def meanings(labels: Sequence[str], settings: Settings) -> dict[str, Meaning]:
             f"None of the labels ({listed(labels, 20)}) counts as relevant. Say which do.", "labels"
         )
     return {label: meaning for label, meaning in found.items() if meaning is not None}
+
+
+def signs(labels: Sequence[str], settings: Settings) -> NDArray[np.int8]:
+    """Give the labels' meanings as an array of +1, -1 and 0, which judgments' labels can index."""
+    return np.array(list(meanings(labels, settings).values()), np.int8)

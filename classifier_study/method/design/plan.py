@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier_study.method.design.collection import Collection
-from classifier_study.method.design.labels import Meaning, meanings, usual_meanings
+from classifier_study.method.design.labels import Meaning, meanings, signs, usual_meanings
 from classifier_study.method.design.plan_records import (
     AssessorCount,
     Contents,
@@ -22,7 +22,7 @@ from evalsite.core.numerals import parse_number as grade
 from evalsite.core.wording import counted, listed
 
 
-def describe(collection: Collection) -> Contents:
+def count_contents(collection: Collection) -> Contents:
     """Count the topics, assessors and labels, and find the defaults that they allow."""
     guesses = usual_meanings(collection.labels)
     sure = {label: meaning for label, meaning in guesses.items() if meaning is not None}
@@ -41,7 +41,7 @@ def describe(collection: Collection) -> Contents:
             LabelCount(label, number, sure[label].name.lower() if label in sure else None)
             for label, number in collection.counts(3).items()
         ],
-        unjudged="unknown" if sure == guesses and not lists_only_relevant(collection, sure) else None,
+        unjudged="unknown" if sure == guesses and not _lists_only_relevant(collection, sure) else None,
         notes=textless_notes(collection),
     )
 
@@ -51,7 +51,7 @@ def plan_study(collection: Collection, settings: Settings) -> Plan:
     settings = _with_assessors_found(collection, settings)
     meaning = meanings(collection.labels, settings)
     if settings.unjudged is None:
-        if lists_only_relevant(collection, meaning):
+        if _lists_only_relevant(collection, meaning):
             raise UndecidedError(
                 "Every listed document is relevant to someone, so the judgments may list only the relevant "
                 "ones. Say whether an unjudged document is irrelevant or unknown: it changes the result.",
@@ -64,13 +64,13 @@ def plan_study(collection: Collection, settings: Settings) -> Plan:
         settings=settings,
         labels={label: value.name.lower() for label, value in meaning.items()},
         topics=topics,
-        notes=_notes(collection, meaning),
+        notes=_notes(collection, settings),
         unused=[name for name in collection.assessors if name not in accounted],
         advice=_advice(collection, settings, topics),
     )
 
 
-def lists_only_relevant(collection: Collection, meaning: dict[str, Meaning]) -> bool:
+def _lists_only_relevant(collection: Collection, meaning: dict[str, Meaning]) -> bool:
     """Tell whether no listed document is irrelevant to everyone.
 
     A raised threshold does not change how the list was made, so any grade above a zero counts here.
@@ -90,13 +90,13 @@ def lists_only_relevant(collection: Collection, meaning: dict[str, Meaning]) -> 
 
 def counted_documents(collection: Collection, settings: Settings) -> NDArray[np.bool_]:
     """Mark the documents that count in IDF: those multiply judged for at least one topic."""
-    counted = np.full(len(collection.doc_ids), settings.unjudged == "irrelevant")
+    in_idf = np.full(len(collection.doc_ids), settings.unjudged == "irrelevant")
     if settings.unjudged != "irrelevant":
         taking_part = [assessor not in settings.leave_out for assessor in collection.assessors]
         for topic in collection.topics:
             documents, matrix = label_matrix(collection, settings, topic)
-            counted[documents[np.count_nonzero(matrix[taking_part], axis=0) > 1]] = True
-    return counted
+            in_idf[documents[np.count_nonzero(matrix[taking_part], axis=0) > 1]] = True
+    return in_idf
 
 
 def _with_assessors_found(collection: Collection, settings: Settings) -> Settings:
@@ -141,7 +141,7 @@ def textless_notes(collection: Collection) -> list[str]:
     return notes if ids else []
 
 
-def _notes(collection: Collection, meaning: dict[str, Meaning]) -> list[str]:
+def _notes(collection: Collection, settings: Settings) -> list[str]:
     """Write the notes for the report. It can be made public, so they name no document or assessor."""
     notes = textless_notes(collection)[:1]
     if collection.rechecks:
@@ -149,7 +149,7 @@ def _notes(collection: Collection, meaning: dict[str, Meaning]) -> list[str]:
             "The authority's judgments include rechecked documents. Those were picked for being doubted, so the "
             "stand-ins will look worse here than on a random sample."
         )
-    values = np.array(list(meaning.values()), np.int8)[collection.judgments[3]]
+    values = signs(collection.labels, settings)[collection.judgments[3]]
     starts = np.flatnonzero(np.diff(collection.judgments[:3], prepend=-1).any(axis=0))
     conflicts = (np.maximum.reduceat(values, starts) > 0) & (np.minimum.reduceat(values, starts) < 0)
     if conflicts.any():

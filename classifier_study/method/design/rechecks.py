@@ -6,7 +6,7 @@ import numpy as np
 
 from classifier_study.method.design.collection import Collection, in_order
 from classifier_study.method.design.judgments import HOW_TO_FILL_IN
-from classifier_study.method.design.labels import find_label, meanings
+from classifier_study.method.design.labels import find_label, signs
 from classifier_study.method.settings import Settings
 from evalsite.core.errors import InputError
 
@@ -22,9 +22,9 @@ def add_rechecks(collection: Collection, settings: Settings) -> Collection:
     topics, documents = (
         {name: n for n, name in enumerate(it)} for it in (collection.topics, collection.doc_ids)
     )
-    meaning = list(meanings(collection.labels, settings).values())
-    listed = np.isin(collection.judgments[1], [documents.get(row[1], -1) for row in collection.rechecks])
-    before = {(t, d, a): meaning[label] for t, d, a, label in collection.judgments[:, listed].T.tolist()}
+    meaning = signs(collection.labels, settings).tolist()
+    on_list = np.isin(collection.judgments[1], [documents.get(row[1], -1) for row in collection.rechecks])
+    before = {(t, d, a): meaning[label] for t, d, a, label in collection.judgments[:, on_list].T.tolist()}
     checked: dict[tuple[int, int], int] = {}
     for topic, doc_id, assessor, written in collection.rechecks:
         row = f"The list to recheck has document {doc_id} in topic {topic}"

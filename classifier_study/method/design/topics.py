@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier_study.method.design.collection import Collection
-from classifier_study.method.design.labels import meanings
+from classifier_study.method.design.labels import signs
 from classifier_study.method.settings import Settings
 from evalsite.core import limits
 from evalsite.core.errors import InputError
@@ -27,7 +27,8 @@ class Panel:
 
 @dataclass(frozen=True)
 class Topic:
-    name: str
+    """What the design's rules leave of a topic."""
+
     panels: list[Panel]
     """One under the shared design, one for each stand-in under the pairwise one, none if excluded."""
     remarks: list[str]
@@ -37,18 +38,18 @@ class Topic:
 def label_matrix(
     collection: Collection, settings: Settings, topic: str
 ) -> tuple[NDArray[np.int32], NDArray[np.int8]]:
-    """Return a topic's listed documents, and the `Meaning` of each assessor's label on each.
+    """Return the documents that a topic's judgments name, and the `Meaning` of each assessor's label on each.
 
     An assessor who called a document both relevant and irrelevant has not judged it.
     """
     documents, assessors, labels = collection.of_topic(topic)
-    meaning = np.array(list(meanings(collection.labels, settings).values()), np.int8)[labels]
-    listed, columns = np.unique(documents, return_inverse=True)
-    matrix = np.zeros((len(collection.assessors), len(listed)), np.int8)
+    meaning = signs(collection.labels, settings)[labels]
+    judged, columns = np.unique(documents, return_inverse=True)
+    matrix = np.zeros((len(collection.assessors), len(judged)), np.int8)
     matrix[assessors[meaning > 0], columns[meaning > 0]] = 1
     against = np.zeros_like(matrix)
     against[assessors[meaning < 0], columns[meaning < 0]] = 1
-    return listed, matrix - against
+    return judged, matrix - against
 
 
 def select_topic(collection: Collection, settings: Settings, name: str) -> Topic:
@@ -61,7 +62,7 @@ def select_topic(collection: Collection, settings: Settings, name: str) -> Topic
     labels = dict(zip(collection.assessors, matrix, strict=True))
     judged = labels[settings.authority] != 0
     if not judged.any():
-        return Topic(name, [], [f"{settings.authority} judged no document."])
+        return Topic([], [f"{settings.authority} judged no document."])
     coverage = {
         assessor: covered
         for assessor, row in labels.items()
@@ -69,7 +70,7 @@ def select_topic(collection: Collection, settings: Settings, name: str) -> Topic
         and (covered := int(np.count_nonzero(row[judged])))
     }
     if not coverage:
-        return Topic(name, [], [f"No stand-in judged a document that {settings.authority} judged."])
+        return Topic([], [f"No stand-in judged a document that {settings.authority} judged."])
     groups, remarks = _group_stand_ins(coverage, settings)
     panels = []
     for group in groups:
@@ -82,7 +83,7 @@ def select_topic(collection: Collection, settings: Settings, name: str) -> Topic
             remarks.append(fault if len(groups) == 1 else f"With {group[0]}: {fault}")
         else:
             panels.append(panel)
-    return Topic(name, panels, remarks)
+    return Topic(panels, remarks)
 
 
 def _group_stand_ins(coverage: dict[str, int], settings: Settings) -> tuple[list[list[str]], list[str]]:

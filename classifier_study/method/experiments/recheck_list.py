@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from classifier_study.method.classifiers.folds import deal, generator
 from classifier_study.method.classifiers.training import CrossValidation
 from classifier_study.method.design.collection import Collection
-from classifier_study.method.design.labels import meanings
+from classifier_study.method.design.labels import signs
 from classifier_study.method.design.topics import label_matrix
 from classifier_study.method.experiments.doubts import Doubts
 from classifier_study.method.experiments.rechecking import doubt
@@ -53,7 +53,6 @@ def _judgments(
 ) -> NDArray[np.int32]:
     """Find the assessor's judgment of each document, as columns of `Collection.judgments`."""
     rows = collection.of_topic(topic)
-    counts = np.array(list(meanings(collection.labels, settings).values())) != 0
-    rows = rows[:, (rows[1] == assessor) & counts[rows[2]]]
+    rows = rows[:, (rows[1] == assessor) & (signs(collection.labels, settings)[rows[2]] != 0)]
     topics = np.full(len(documents), collection.topics.index(topic), np.int32)
     return np.vstack([topics, rows[:, np.searchsorted(rows[0], documents)]])

@@ -43,10 +43,9 @@ def random_disagreement(
 
 
 def _against_band(topics: list[Simulated]) -> str:
-    above, below = (
-        sum(each.actual > each.high for each in topics),
-        sum(each.actual < each.low for each in topics),
-    )
+    """Say how often the actual stand-in falls outside the simulations' band."""
+    above = sum(each.actual > each.high for each in topics)
+    below = sum(each.actual < each.low for each in topics)
     if len(topics) == 1:
         return f"The stand-in is {'above' if above else 'below' if below else 'within'} the simulations' 95% band."
     return (

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from classifier_study.method.cost import Prices, compare_costs
+from classifier_study.method.cost import Prices, costs_at
 from classifier_study.method.report import documents, passages, tables
 from classifier_study.method.report.catalogue import FIGURE_FORMATS, FIGURES, TABLES
 from classifier_study.method.report.drawing import cores, draw_all
@@ -39,7 +39,7 @@ class Outcome:
             tables.assessors_table(self.results),
             tables.curves_table(self.results),
             tables.recheck_curves_table(self.results),
-            tables.costs_table(compare_costs(self.report, **vars(self.prices)) if self.prices else []),
+            tables.costs_table(costs_at(self.report, self.prices)),
             tables.excluded_table(self.report),
             documents.recheck_table(self.sources),
             documents.disputes_table(self.sources),

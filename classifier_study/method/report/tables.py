@@ -100,19 +100,15 @@ def costs_table(costs: Iterable[Cost]) -> Table:
     """Give a row for each stand-in with nothing rechecked, and one for each share."""
     rows: Iterator[Sequence[Any]] = (
         [
-            *(cost.stand_in, cost.labels, share, way.labelling, way.review, way.total),
+            *(cost.stand_in, cost.labels, way.share, way.labelling, way.review, way.total),
             *(cost.authority_labelling, cost.authority_review, cost.authority_total, way.saving),
-            None if share else cost.break_even,
+            None if way.share else cost.break_even,
         ]
         for cost in costs
-        for share, way in zip((0, *RECHECK_SHARES), _ways(cost), strict=False)
+        for way in (RecheckCost(0, cost.labelling, cost.review, cost.total, cost.saving), *cost.rechecks)
     )
     columns = [
         *("stand_in", "labels", "rechecked", "labelling", "review", "total"),
         *("authority_labelling", "authority_review", "authority_total", "saving", "break_even"),
     ]
     return Table("costs", columns, rows)
-
-
-def _ways(cost: Cost) -> list[Cost | RecheckCost]:
-    return [cost, *cost.rechecks]

@@ -3,7 +3,7 @@ import pytest
 from classifier_study.method.design.arrangement import arrange
 from classifier_study.method.design.collection import collect
 from classifier_study.method.design.judgments import Judgment
-from classifier_study.method.design.plan import counted_documents, describe, plan_study
+from classifier_study.method.design.plan import count_contents, counted_documents, plan_study
 from classifier_study.method.settings import Settings, UndecidedError
 from evalsite.core import limits
 from evalsite.core.errors import InputError
@@ -59,7 +59,7 @@ def test_a_stand_in_can_be_left_out():
 @pytest.mark.parametrize("relevant_from", [None, 2])
 def test_a_list_of_only_relevant_documents_has_no_default_for_unjudged(relevant_from):
     judgments = judged(a="2210", b="2201")
-    assert describe(collected(judgments)).unjudged is None
+    assert count_contents(collected(judgments)).unjudged is None
     with pytest.raises(UndecidedError, match="irrelevant or unknown"):
         plan(judgments, relevant_from=relevant_from)
 
@@ -85,7 +85,7 @@ def test_a_conflicting_repeat_counts_as_not_judged():
 
 def test_judged_documents_without_text_are_reported():
     collection = collect(["d0", "d1", "d2"], judged(a="1100", b="1100"))
-    assert describe(collection).notes == [
+    assert count_contents(collection).notes == [
         "Left out for want of a text: 1 judged document.",
         "There is no text for d3.",
     ]
