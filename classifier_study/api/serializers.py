@@ -2,7 +2,6 @@
 
 from functools import cached_property
 
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from classifier_study.method.design.plan_records import Contents, Plan
@@ -10,14 +9,12 @@ from classifier_study.method.settings import CLASSIFIERS, DESIGNS, NUMBERS, STEM
 from classifier_study.models import Study
 from classifier_study.services.status import Status, status, statuses
 from evalsite.workspace.api.fields import DataclassSerializer, Files, Strict, Typed
-from evalsite.workspace.api.schema import json_schema
 from evalsite.workspace.api.uploads import ReadOptionsSerializer, UploadSerializer
 from evalsite.workspace.api.views import WorkSerializer
 
 VECTORS = "Document vectors for a variant: an .npz with `ids` and `vectors`, or a table of an id and numbers."
 
 
-@extend_schema_field(json_schema(Status))
 class StatusField(Typed):
     def __init__(self) -> None:
         help_text = "Ask again while `state` is reading or running."

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from statistics import fmean
 
+from classifier_study.method.design.plan_records import Remark
 from classifier_study.method.settings import Settings
 from evalsite.core.wording import SIGNIFICANCE, p_value
 
@@ -229,12 +230,6 @@ class StandIn:
     authority_scores: Scores
     scores: Scores
     rechecked: Rechecked | None = None
-
-
-@dataclass(frozen=True)
-class Remark:
-    topic: str
-    reason: str
 
 
 @dataclass(frozen=True)

@@ -98,7 +98,7 @@ class Settings:
     """A key of `CLASSIFIERS`. Any but the SVM runs as a variant, beside the paper's."""
 
     def members(self, group: str) -> tuple[str, ...]:
-        """The names and patterns that `merge` gives for a group."""
+        """Return the names and patterns that `merge` gives for a group."""
         given = self.merge[group]
         return (given,) if isinstance(given, str) else tuple(given)
 

@@ -20,7 +20,7 @@ from classifier_study.method.experiments.topic_run import run_topic
 from classifier_study.method.experiments.variant import choose_learner
 from classifier_study.method.features.tfidf import build_features
 from classifier_study.method.report.building import build_report
-from classifier_study.method.report.documents import Sources
+from classifier_study.method.report.documents import Loaders
 from classifier_study.method.report.drawing import cores
 from classifier_study.method.report.outcome import Outcome
 from classifier_study.method.settings import Settings
@@ -67,11 +67,11 @@ def study_features(collection: Collection, texts: Iterable[str], settings: Setti
 
     A document that only one assessor judged has a row, for the list to recheck, but takes no part in IDF.
     """
-    counted = counted_documents(collection, settings)
-    used = counted.copy()
+    in_idf = counted_documents(collection, settings)
+    used = in_idf.copy()
     used[collection.judgments[1]] = True
     wanted = (text if use else "" for text, use in zip(texts, used.tolist(), strict=True))
-    return build_features(wanted, settings.stemmer, counted)
+    return build_features(wanted, settings.stemmer, in_idf)
 
 
 def run_plan(
@@ -84,7 +84,7 @@ def run_plan(
     workers: int | None = None,
     progress: Progress = no_progress,
 ) -> Outcome:
-    """Do the second half of `run_study`, for a caller who wants to see the plan first."""
+    """Train on each topic that the plan keeps, and report. The collection is the one that `arrange` gave."""
     plan.require_topics()
     names, settings = [topic.name for topic in plan.kept], plan.settings
     learner = choose_learner(settings, vectors, estimator)
@@ -105,10 +105,10 @@ def run_plan(
     }
     finished = {name: it.result() for name, it in runs.items() if name not in failed}
     results = [result for result, _ in finished.values()]
-    sources = Sources(
+    loaders = Loaders(
         rankings=lambda: ((name, rankings) for name, (_, rankings) in finished.items()),
         collection=lambda: collection,
         doubts=lambda: None if doubts.exception() else doubts.result(),
         texts=lambda places, most: [documents[collection.doc_ids[place]][:most] for place in places],
     )
-    return Outcome(build_report(plan, results, failed, list_made=not doubts.exception()), results, sources)
+    return Outcome(build_report(plan, results, failed, list_made=not doubts.exception()), results, loaders)

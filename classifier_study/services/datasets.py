@@ -33,7 +33,7 @@ READ_TASK = "classifier_study.read"
 
 
 @contextmanager
-def provisional(folder: Path) -> Iterator[None]:
+def removed_on_failure(folder: Path) -> Iterator[None]:
     """Remove the new folder that a job writes in this block, if the job is cancelled or cannot write it."""
     try:
         yield
@@ -50,7 +50,7 @@ def run_read(job: Job) -> None:
     dataset, problem, is_new = study.dataset, "", not study.dataset.reading
     changed = [*dataset.uploads.values(), dataset] if is_new else []
     dataset.reading = dataset.reading or new_token()
-    with provisional(dataset.folder) if is_new else nullcontext():
+    with removed_on_failure(dataset.folder) if is_new else nullcontext():
         if is_new:
             problem = _read_dataset(dataset, job)
         if study.vectors and study.vectors.state == Upload.State.UNREAD:

@@ -8,7 +8,7 @@ import msgspec
 
 from classifier_study.method.cost import Prices
 from classifier_study.method.report.catalogue import figures_of
-from classifier_study.method.report.documents import Disputes, RecheckList, Sources
+from classifier_study.method.report.documents import Disputes, Loaders, RecheckList
 from classifier_study.method.report.outcome import Outcome
 from classifier_study.method.results import TopicResult
 from classifier_study.models import Figure, Study, TopicRun
@@ -28,15 +28,15 @@ def results(study: Study) -> list[TopicResult]:
 
 
 def outcome(study: Study) -> Outcome:
-    return Outcome(study.report, results(study), sources(study), prices(study))
+    return Outcome(study.report, results(study), loaders(study), prices(study))
 
 
 def disputes(study: Study, run: TopicRun) -> Disputes:
-    return Disputes(sources(study), run.result.topic, _rankings(run))
+    return Disputes(loaders(study), run.result.topic, _rankings(run))
 
 
 def recheck_list(study: Study, topic: str = "") -> RecheckList:
-    return RecheckList(sources(study), topic)
+    return RecheckList(loaders(study), topic)
 
 
 def figure(study: Study, key: str, format: str, *, public: bool = False) -> bytes:
@@ -68,8 +68,8 @@ def keep_prices(study: Study, given: Prices) -> None:
     study.save(update_fields=["stored_prices"])
 
 
-def sources(study: Study) -> Sources:
-    return Sources(
+def loaders(study: Study) -> Loaders:
+    return Loaders(
         rankings=partial(_every_ranking, study),
         collection=lambda: datasets.load_collection(study.dataset, study.report.settings),
         doubts=partial(_doubts, study),

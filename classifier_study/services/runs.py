@@ -93,7 +93,7 @@ def run_features(job: Job) -> None:
     # The largest go first, so that no worker is left alone with a long topic at the end.
     sizes = {topic.name: topic.documents for topic in plan.kept}
     topics.sort(key=lambda arguments: -sizes[arguments["topic"]])
-    with datasets.provisional(_features_file(study, token).parent):
+    with datasets.removed_on_failure(_features_file(study, token).parent):
         write_file(_features_file(study, token), pack_features(features))
         if study.vectors:
             rows = load_rows(study.vectors, collection, plan.settings)
@@ -152,7 +152,7 @@ def run_report(job: Job) -> None:
     errors = {each.arguments["topic"]: each.error for each in failures}
     failed = {topic.name: errors[topic.name] for topic in plan.kept if topic.name in errors}
     report = build_report(plan, results, failed, list_made=study.doubts_file.exists())
-    figures = outcomes.draw_figures(study, Outcome(report, results, outcomes.sources(study)))
+    figures = outcomes.draw_figures(study, Outcome(report, results, outcomes.loaders(study)))
     study.state, study.finished_at = Study.State.FINISHED, timezone.now()
     study.stored_report, study.answer = msgspec.to_builtins(report), report.answer
     with jobs.finishing(job):

@@ -17,7 +17,7 @@ from evalsite.workspace.forms import errors_on
 
 class CostForm(forms.Form):
     def __init__(self, data: Mapping[str, Any] | None, assessors: list[str], kept: dict[str, Any]) -> None:
-        """`kept` holds the prices to start from, which may be those of a study with other assessors."""
+        """Ask for each assessor's price, starting from those `kept`, perhaps for a study with other assessors."""
         super().__init__(data, initial=kept)
         self.assessors = assessors
         for place, name in enumerate(assessors):

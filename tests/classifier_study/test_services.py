@@ -6,9 +6,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from classifier_study import overview
 from classifier_study.demo import create_demo
 from classifier_study.method import study as method
+from classifier_study.method.design.plan_records import Remark
 from classifier_study.method.experiments import topic_run
 from classifier_study.method.report.catalogue import figures_of
-from classifier_study.method.results import Remark
 from classifier_study.models import Dataset, Study
 from classifier_study.services import drafts, mending, outcomes, runs
 from classifier_study.services.status import status

@@ -106,7 +106,7 @@ class Command(EvalsiteCommand):
                 outcome = outcome.with_prices(replace(prices, label_prices=kept))
             outcome.save(options["out"], spare)
         self._print(outcome.report, plan)
-        self.note(f"recheck.csv: {about_the_list(outcome.report, RecheckList(outcome.sources))}")
+        self.note(f"recheck.csv: {about_the_list(outcome.report, RecheckList(outcome.loaders))}")
         self.note(f"The figures and tables are in {options['out']}")
 
     def _read(

@@ -32,7 +32,7 @@ def seeded(estimator: Any, seed: int) -> Any:
 
 
 def margins(estimator: Any, features: Features, labels: NDArray[np.int8]) -> NDArray[np.float32]:
-    """Do what `svm.margins` does, by fitting a fresh copy of the estimator to each row of labels."""
+    """Fit a fresh copy of the estimator to each row of labels, and give margins as `svm.margins` does."""
     from sklearn.base import clone
 
     rows = features.astype(np.float64)

@@ -21,6 +21,7 @@ Float = TypeVar("Float", np.float32, np.float64)
 
 
 def _groups(labels: NDArray[np.int8], problems_a_row: int) -> Iterator[slice]:
+    """Split the rows of labels into slices that are small enough for one call to the solver."""
     size = max(1, _CELLS_A_CALL // (problems_a_row * labels.shape[1]))
     return (slice(start, start + size) for start in range(0, len(labels), size))
 
@@ -30,7 +31,7 @@ def as_labels(relevant: NDArray[np.bool_]) -> NDArray[np.int8]:
 
 
 def _own_fold(values: NDArray[Float], dealt: NDArray[np.int8], folds: int) -> NDArray[Float]:
-    """Undo `hold_out`: each document's value from the problem that held it out."""
+    """Pick each document's value from the problem that held it out, which undoes `hold_out`."""
     by_fold = values.reshape(-1, folds, values.shape[1])
     return np.take_along_axis(by_fold, np.atleast_2d(dealt)[:, None, :], axis=1)[:, 0]
 

@@ -1,4 +1,4 @@
-"""From the judgments as they were read to those that a study uses."""
+"""Rearranging the judgments as the settings ask: classes as topics, merged crowds and rechecked labels."""
 
 from dataclasses import replace
 

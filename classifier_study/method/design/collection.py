@@ -1,4 +1,4 @@
-"""Judgments joined to the documents that have text, in an order that owes nothing to the input's."""
+"""Judgments joined to the documents that have text, and sorted so that the input's order cannot matter."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -15,6 +15,8 @@ from evalsite.core.wording import by_name, counted, listed
 
 @dataclass(frozen=True)
 class Collection:
+    """A study's judgments as one array of indexes into lists of names."""
+
     topics: list[str]
     doc_ids: list[str]
     assessors: list[str]

@@ -52,6 +52,12 @@ class TopicPlan:
 
 
 @dataclass(frozen=True)
+class Remark:
+    topic: str
+    reason: str
+
+
+@dataclass(frozen=True)
 class Plan:
     settings: Settings
     """With `unjudged` decided."""
@@ -69,10 +75,11 @@ class Plan:
         return [topic for topic in self.topics if topic.kept]
 
     @property
-    def excluded(self) -> list[TopicPlan]:
-        return [topic for topic in self.topics if not topic.kept]
+    def excluded(self) -> list[Remark]:
+        return [Remark(topic.name, topic.remark) for topic in self.topics if not topic.kept]
 
     def require_topics(self) -> None:
+        """Raise `InputError` with the first few reasons if no topic qualifies."""
         if not self.kept:
             reasons = [f"Topic {topic.name}: {topic.remark}" for topic in self.topics[:3]]
             raise InputError(" ".join(["No topic qualifies.", *reasons, *self.notes, self.advice]).strip())

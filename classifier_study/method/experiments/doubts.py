@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True)
 class Doubts:
+    """The labels to recheck, with whether each says relevant and how much it is doubted."""
+
     judgments: NDArray[np.int32]
     """Some columns of `Collection.judgments`, most doubted first."""
     relevant: NDArray[np.bool_]

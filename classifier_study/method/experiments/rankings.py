@@ -1,4 +1,4 @@
-"""A topic's held-out margins, kept for export and for reading the disputed documents."""
+"""A topic's held-out margins, kept for export and for showing the disputed documents."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True)
 class Rankings:
-    """The arrays are trainings by documents."""
+    """Each training's labels and margins in one topic. The last three arrays are trainings by documents."""
 
     trainings: list[str]
     """An assessor's name, or that of a combination of stand-ins."""
@@ -35,7 +35,7 @@ class Rankings:
         return names, labels, margins
 
     def disputed_columns(self) -> list[int]:
-        """Find where a stand-in disagrees with the authority, first where the authority's classifier does most."""
+        """Find the disputed documents, first those where the authority's classifier most doubts the authority."""
         _, labels, margins = self.by_assessor()
         disputed = np.flatnonzero((labels[1:] == -labels[0]).any(axis=0))
         columns: list[int] = disputed[np.argsort((labels[0] * margins[0])[disputed], kind="stable")].tolist()

@@ -43,7 +43,7 @@ def tail_p(differences: NDArray[np.float64]) -> float:
 
 
 def least_tail_p(samples: int) -> float:
-    """Give what `tail_p` does when every sample is on one side of zero."""
+    """Give the least p that `tail_p` can, which is when every sample is on one side of zero."""
     return 2 / (samples + 1)
 
 

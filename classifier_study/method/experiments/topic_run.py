@@ -83,6 +83,7 @@ def _pairs(trained: Trained, topic: str, topics: int) -> list[Pair]:
 
 
 def _rankings(panels: list[Trained], doc_ids: list[str]) -> Rankings:
+    """Join the panels' labels and margins, over all of the topic's documents."""
     documents = np.unique(np.concatenate([trained.panel.documents for trained in panels]))
     shape = (sum(len(trained.labels) for trained in panels), len(documents))
     rankings = Rankings(

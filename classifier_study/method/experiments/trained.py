@@ -17,7 +17,7 @@ from classifier_study.method.results import METRICS, Rechecked, Scores, TopicSco
 
 @dataclass(frozen=True)
 class Trained:
-    """The first four arrays have a row for each of `training_labels`, or for the assessors alone."""
+    """A panel's classifiers. The first four arrays have a row for each of `training_labels`, or each assessor."""
 
     panel: Panel
     validation: CrossValidation

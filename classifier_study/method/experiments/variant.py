@@ -17,7 +17,7 @@ from evalsite.core.errors import InputError
 
 @dataclass(frozen=True)
 class Learner:
-    """What takes the place of the paper's features and classifier. None keeps the paper's."""
+    """The variant's features and classifier. Where either is None, it is the paper's."""
 
     name: str
     vectors: NDArray[np.float32] | None

@@ -6,7 +6,7 @@ from dataclasses import replace
 from importlib.metadata import version
 from statistics import fmean, median
 
-from classifier_study.method.design.plan_records import Plan
+from classifier_study.method.design.plan_records import Plan, Remark
 from classifier_study.method.experiments import (
     choice_of_stand_in,
     contrasts,
@@ -19,16 +19,7 @@ from classifier_study.method.experiments.curves import matches, mean_curve
 from classifier_study.method.experiments.rechecking import mean_rechecked, rechecking
 from classifier_study.method.experiments.variant import variant
 from classifier_study.method.report.advice import advise
-from classifier_study.method.results import (
-    CONDITIONS,
-    Contrast,
-    Pair,
-    Remark,
-    Report,
-    Scores,
-    StandIn,
-    TopicResult,
-)
+from classifier_study.method.results import CONDITIONS, Contrast, Pair, Report, Scores, StandIn, TopicResult
 from evalsite.core.errors import InputError
 from evalsite.core.wording import by_name, counted, share
 
@@ -83,7 +74,7 @@ def build_report(
         labels=plan.labels,
         versions={"python": platform.python_version(), **{name: version(name) for name in _PACKAGES}},
         notes=[*_warnings(means["self"], failed, list_made), *plan.notes, *filter(None, [plan.advice])],
-        excluded=[Remark(topic.name, topic.remark) for topic in plan.excluded],
+        excluded=plan.excluded,
         reduced=[Remark(topic.name, topic.remark) for topic in plan.kept if topic.remark],
         failed=[Remark(*each) for each in failed.items()],
         recheck=recheck,

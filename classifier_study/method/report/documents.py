@@ -52,8 +52,8 @@ class Doubted:
 
 
 @dataclass(frozen=True)
-class Sources:
-    """Ways to fetch what lies behind a report, each called only when it is needed."""
+class Loaders:
+    """Functions that load the documents and margins behind a report, each called only when it is needed."""
 
     rankings: Callable[[], Iterable[tuple[str, "Rankings"]]]
     """Gives each topic's name and margins in turn."""
@@ -72,8 +72,8 @@ class Sources:
 class Disputes:
     """A topic's disputed documents, as a list for a paginator: only the slice asked for is fetched."""
 
-    def __init__(self, sources: Sources, topic: str, rankings: "Rankings") -> None:
-        self.sources, self.topic, self.rankings = sources, topic, rankings
+    def __init__(self, loaders: Loaders, topic: str, rankings: "Rankings") -> None:
+        self.loaders, self.topic, self.rankings = loaders, topic, rankings
         self.columns = rankings.disputed_columns()
 
     def __len__(self) -> int:
@@ -82,10 +82,10 @@ class Disputes:
     def __getitem__(self, part: slice) -> list[Dispute]:
         columns = self.columns[part]
         documents = self.rankings.documents[columns].tolist()
-        given = self.sources.collection().labels_given(self.topic, documents)
+        given = self.loaders.collection().labels_given(self.topic, documents)
         names, labels, margins = self.rankings.by_assessor()
         disputes = []
-        for column, document, text in zip(columns, documents, self.sources.excerpts(documents), strict=True):
+        for column, document, text in zip(columns, documents, self.loaders.excerpts(documents), strict=True):
             opinions = [
                 Opinion(name, given.get((document, name)), bool(label > 0), float(margin))
                 for name, label, margin in zip(names, labels[:, column], margins[:, column], strict=True)
@@ -98,11 +98,11 @@ class Disputes:
 class RecheckList:
     """The labels to recheck, in one topic or in all, as a list for a paginator."""
 
-    def __init__(self, sources: Sources, topic: str = "") -> None:
-        self.sources, self.doubts = sources, sources.doubts()
+    def __init__(self, loaders: Loaders, topic: str = "") -> None:
+        self.loaders, self.doubts = loaders, loaders.doubts()
         self.topics: list[str] = []
         if self.doubts:
-            names, numbers = sources.collection().topics, self.doubts.judgments[0]
+            names, numbers = loaders.collection().topics, self.doubts.judgments[0]
             self.topics = [names[number] for number in sorted(set(numbers.tolist()))]
             if topic:
                 self.doubts = self.doubts[numbers == (names.index(topic) if topic in names else -1)]
@@ -113,8 +113,8 @@ class RecheckList:
     def __getitem__(self, part: slice) -> list[Doubted]:
         if not self.doubts:
             return []
-        collection, doubts = self.sources.collection(), self.doubts[part]
-        texts = self.sources.excerpts(doubts.judgments[1].tolist())
+        collection, doubts = self.loaders.collection(), self.doubts[part]
+        texts = self.loaders.excerpts(doubts.judgments[1].tolist())
         columns = doubts.judgments.T.tolist(), doubts.relevant.tolist(), doubts.doubts.tolist(), texts
         labels = []
         for (topic, document, assessor, label), relevant, doubt, text in zip(*columns, strict=True):
@@ -148,9 +148,9 @@ def _label(label: str | None) -> Value:
     return label if grade is None else int(grade) if grade == int(grade) else grade
 
 
-def recheck_table(sources: Sources) -> Table:
+def recheck_table(loaders: Loaders) -> Table:
     def rows() -> Rows:
-        labels = RecheckList(sources)
+        labels = RecheckList(loaders)
         for block in _blocks(len(labels)):
             for each in labels[block]:
                 yield each.topic, each.assessor, each.doc_id, _label(each.label), each.doubt, each.text
@@ -158,12 +158,12 @@ def recheck_table(sources: Sources) -> Table:
     return Table("recheck", ["topic", "assessor", "doc_id", "label", "doubt", "text"], rows())
 
 
-def disputes_table(sources: Sources) -> Table:
+def disputes_table(loaders: Loaders) -> Table:
     """Give a row for each document and each stand-in who disagrees with the authority on it."""
 
     def rows() -> Rows:
-        for topic, rankings in sources.rankings():
-            disputes = Disputes(sources, topic, rankings)
+        for topic, rankings in loaders.rankings():
+            disputes = Disputes(loaders, topic, rankings)
             for dispute in (each for block in _blocks(len(disputes)) for each in disputes[block]):
                 authority, *stand_ins = dispute.opinions
                 for each in stand_ins:
@@ -179,11 +179,11 @@ def disputes_table(sources: Sources) -> Table:
     return Table("disputes", columns, rows())
 
 
-def margins_table(sources: Sources) -> Table:
+def margins_table(loaders: Loaders) -> Table:
     """Give every held-out margin. With the authority's labels, they reproduce max F1, AUC and depth."""
 
     def rows() -> Rows:
-        for topic, each in sources.rankings():
+        for topic, each in loaders.rankings():
             for training, folds, margins in zip(each.trainings, each.folds, each.margins, strict=True):
                 for doc_id, fold, margin in zip(each.doc_ids, folds.tolist(), margins.tolist(), strict=True):
                     if fold:

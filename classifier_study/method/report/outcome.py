@@ -19,7 +19,7 @@ from evalsite.core.writing.tables import Table, write_table
 class Outcome:
     report: Report
     results: list[TopicResult]
-    sources: documents.Sources
+    loaders: documents.Loaders
     prices: Prices | None = None
 
     def with_prices(self, prices: Prices) -> "Outcome":
@@ -41,9 +41,9 @@ class Outcome:
             tables.recheck_curves_table(self.results),
             tables.costs_table(costs_at(self.report, self.prices)),
             tables.excluded_table(self.report),
-            documents.recheck_table(self.sources),
-            documents.disputes_table(self.sources),
-            documents.margins_table(self.sources),
+            documents.recheck_table(self.loaders),
+            documents.disputes_table(self.loaders),
+            documents.margins_table(self.loaders),
         )
         return {table.name: table for table in every}[name]
 

@@ -17,8 +17,9 @@ from sklearn.metrics import roc_auc_score
 
 from classifier_study.method import study, svm
 from classifier_study.method.cost import compare_costs
+from classifier_study.method.design.plan_records import Remark
 from classifier_study.method.report.catalogue import figures_of
-from classifier_study.method.results import Remark, Report
+from classifier_study.method.results import Report
 from classifier_study.method.settings import Settings
 from classifier_study.method.study import run_study
 from evalsite.core.errors import InputError

@@ -37,7 +37,7 @@ def test_a_stand_in_with_under_half_the_best_coverage_is_dropped_and_one_with_ha
 )
 def test_an_excluded_topic_is_listed_with_its_reason(assessors, reason):
     found = plan(judged("good", a="110", b="110") + judged("bad", **assessors))
-    assert [(topic.name, topic.remark) for topic in found.excluded] == [("bad", reason)]
+    assert [(each.topic, each.reason) for each in found.excluded] == [("bad", reason)]
 
 
 def test_stand_ins_who_split_the_work_are_offered_the_pairwise_design():

@@ -126,7 +126,7 @@ def test_the_authoritys_labels_play_no_part_in_the_list(outcome):
 def test_the_head_of_the_list_says_when_doubt_did_not_help(outcome):
     def head(helps):
         report = replace(outcome.report, recheck=replace(outcome.report.recheck, doubt_helps=helps))
-        return about_the_list(report, RecheckList(outcome.sources))
+        return about_the_list(report, RecheckList(outcome.loaders))
 
     assert head(False).startswith("Doubt did not help on this data")
     assert head(True).startswith("Start at the top")
@@ -148,7 +148,7 @@ def test_the_list_once_filled_in_adds_to_the_authoritys_judgments(outcome, tmp_p
 def test_a_topic_that_the_authority_has_not_begun_is_listed_too():
     documents, judgments = office_mail("audit", "hiring")
     outcome = run_study(documents, [each for each in judgments if each[::2] != ("hiring", "senior")], QUICK)
-    assert [len(RecheckList(outcome.sources, topic)) for topic in ("", "hiring", "audit", "no")] == [
+    assert [len(RecheckList(outcome.loaders, topic)) for topic in ("", "hiring", "audit", "no")] == [
         480,
         480,
         0,
