@@ -185,17 +185,20 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["evalsite.workspace.api.transport.Parser"],
     "DEFAULT_RENDERER_CLASSES": ["evalsite.workspace.api.transport.Renderer"],
-    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "evalsite.workspace.api.transport.Negotiation",
     "DEFAULT_PAGINATION_CLASS": "evalsite.workspace.api.transport.Paging",
-    "DEFAULT_METADATA_CLASS": None,
     "DEFAULT_SCHEMA_CLASS": "evalsite.workspace.api.schema.Schema",
     "EXCEPTION_HANDLER": "evalsite.workspace.api.errors.handle",
 }
+REST_KNOX = {"AUTH_HEADER_PREFIX": "Bearer"}
 SPECTACULAR_SETTINGS = {
     "TITLE": "evalsite",
     "VERSION": "1",
     "DESCRIPTION": "Blind comparisons and assessor studies. Every request needs an API token.",
     "OAS_VERSION": "3.1.0",
+    "SERVERS": [{"url": PUBLIC_URL or "/"}],
+    "SECURITY": [{"token": []}],
+    "APPEND_COMPONENTS": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
+    "AUTHENTICATION_WHITELIST": [],  # The scheme above is the only one, so none is worked out from the views.
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "COMPONENT_SPLIT_REQUEST": True,
     # Choices stay where they are used, since many fields that share a name differ in them.

@@ -4,13 +4,9 @@ from typing import Any
 
 from knox.auth import TokenAuthentication
 from rest_framework.exceptions import AuthenticationFailed
-from rest_framework.request import Request
 
 
 class BearerToken(TokenAuthentication):  # type: ignore[misc]
-    def authenticate_header(self, request: Request) -> str:
-        return "Bearer"
-
     def authenticate_credentials(self, token: bytes) -> Any:
         # knox would fail on bytes that are not text.
         if not token.isalnum():

@@ -7,8 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from classifier_study import overview as studies
-from comparisons import overview as comparisons
+from evalsite.dashboard import with_overviews
 from evalsite.workspace.api.fields import Typed
 from evalsite.workspace.api.views import Resource, SearchSerializer, WorkSerializer
 from evalsite.workspace.models import Work
@@ -29,12 +28,6 @@ class DashboardViewSet(Resource):
     @extend_schema(parameters=[SearchSerializer])
     def list(self, request: Request) -> Response:
         """List comparisons and studies together, newest first, each with its progress and headline result."""
-        page = self.search(Work)
-        ids = [work.pk for work in page]
-        overviews = comparisons.overviews(ids) | studies.overviews(ids)
-        rows = [
-            {"type": TYPES[work.app], "work": work, "overview": overviews[work.pk]}
-            for work in page
-            if work.pk in overviews
-        ]
+        found = with_overviews(self.search(Work))
+        rows = [{"type": TYPES[work.app], "work": work, "overview": overview} for work, overview in found]
         return self.respond_page(DashboardRowSerializer, rows)

@@ -3,24 +3,13 @@
 from functools import cache
 from typing import Any
 
-from django.conf import settings
-from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.generators import SchemaGenerator
 
-from evalsite.api.authentication import BearerToken
 from evalsite.api.urls import endpoints
 from evalsite.workspace.api.errors import STATUSES, Failure
 from evalsite.workspace.api.schema import json_schema
 
 BODY_STATUSES = {411, 413, 415}
-
-
-class BearerScheme(OpenApiAuthenticationExtension):  # type: ignore[no-untyped-call]
-    target_class = BearerToken
-    name = "token"
-
-    def get_security_definition(self, auto_schema: Any) -> dict[str, str]:
-        return {"type": "http", "scheme": "bearer"}
 
 
 @cache
@@ -29,7 +18,7 @@ def document() -> dict[str, Any]:
     for name, schema in found["components"]["schemas"].items():
         _tighten(schema, is_request=name.endswith("Request"))
     _add_errors(found)
-    return found | {"servers": [{"url": settings.PUBLIC_URL or "/"}]}
+    return found
 
 
 def _tighten(schema: dict[str, Any], *, is_request: bool) -> None:
@@ -46,6 +35,7 @@ def _tighten(schema: dict[str, Any], *, is_request: bool) -> None:
 
 
 def _add_errors(found: dict[str, Any]) -> None:
+    """Describe the shape of errors once, and list under each operation those that it can give."""
     failure = found["components"]["schemas"]["Failure"] = json_schema(Failure)
     failure["properties"]["error"]["properties"]["code"]["enum"] = [code for code, _ in STATUSES.values()]
     content = {"application/json": {"schema": {"$ref": "#/components/schemas/Failure"}}}

@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
 from evalsite.core import limits
+from evalsite.workspace.api.errors import error_body
 from evalsite.workspace.database.outages import outage
 
 
@@ -17,8 +18,10 @@ def is_api(request: HttpRequest) -> bool:
 
 def failure(request: HttpRequest, status: int, title: str, detail: str) -> HttpResponse:
     """Return an error page for a person, or JSON for a program."""
+    if is_api(request):
+        return JsonResponse(error_body(status, detail), status=status)
     wants_json = request.get_preferred_type(["text/html", "application/json"]) == "application/json"
-    if wants_json or is_api(request) or request.content_type == "application/json":
+    if wants_json or request.content_type == "application/json":
         return JsonResponse({"detail": detail}, status=status)
     return HttpResponse(render_to_string("failure.html", {"title": title, "detail": detail}), status=status)
 

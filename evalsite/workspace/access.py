@@ -1,7 +1,10 @@
 """Finding accounts and work on behalf of a request. What a user may not see does not exist for them.
 
 Look-ups go by `id`: a subclass's `pk` is a relation, on which Django lets a huge number overflow SQLite.
+Names are compared in Python, since SQLite knows the case of ASCII letters only.
 """
+
+import unicodedata
 
 from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest
@@ -11,9 +14,22 @@ from evalsite.workspace.models import W, WorkQuerySet
 
 
 def find_user(username: str) -> User | None:
-    """Find an account by its name in any letter case. This is done in Python: SQLite knows only ASCII's cases."""
-    wanted = User.normalize_username(username.strip()).casefold()
+    """Find an account by its name, in any letter case."""
+    wanted = _folded(username.strip())
     return next((user for user in User.objects.all() if user.username.casefold() == wanted), None)
+
+
+def search(request: HttpRequest, model: type[W], text: str) -> WorkQuerySet[W]:
+    """Find the work that the user may read and that has `text` in its name, in any letter case."""
+    works = WorkQuerySet[W](model).visible_to(request.user).select_related("owner")
+    if not (wanted := _folded(text)):
+        return works
+    ids = [id for id, name in works.values_list("id", "name") if wanted in _folded(name)]
+    return works.filter(id__in=ids)
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()
 
 
 def managed(request: HttpRequest, model: type[W], pk: int) -> W:

@@ -1,4 +1,4 @@
-"""The one shape of every error. The gateway uses it on pages' start-up path, so the framework is imported late."""
+"""The one shape of every API error. A server of pages loads this too, so the framework is imported late."""
 
 from collections.abc import Iterator
 from typing import Any, TypedDict
@@ -46,7 +46,7 @@ def error_body(status: int, message: str = "", fields: dict[str, list[str]] | No
 
 
 def handle(error: Exception, context: dict[str, Any]) -> HttpResponse | None:
-    """Answer an exception as the framework does, in our shape. Django logs any other, and the gateway shapes it."""
+    """Answer an exception as the framework does, in our shape. Any other is left to Django's error handlers."""
     from rest_framework import exceptions, views
     from rest_framework.response import Response
 

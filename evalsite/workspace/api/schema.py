@@ -1,6 +1,5 @@
 """How a view becomes an operation of the OpenAPI schema."""
 
-import mimetypes
 from typing import Any
 
 import msgspec
@@ -9,8 +8,8 @@ from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter
 
-from evalsite.core.writing.tables import CONTENT_TYPES
 from evalsite.workspace.api.fields import Typed
+from evalsite.workspace.downloads import content_type
 
 
 def json_schema(annotation: Any) -> dict[str, Any]:
@@ -35,12 +34,9 @@ def json_schema(annotation: Any) -> dict[str, Any]:
 
 def download(*extensions: str) -> dict[tuple[int, str], Any]:
     """Give the `responses` of an operation that sends a file."""
-    found = {}
-    for extension in extensions:
-        media_type = CONTENT_TYPES.get(extension) or mimetypes.guess_type(f"file.{extension}")[0]
-        kind = OpenApiTypes.ANY if extension == "json" else OpenApiTypes.BINARY
-        found[200, (media_type or "application/octet-stream").partition(";")[0]] = kind
-    return found
+    media_types = [content_type(extension).partition(";")[0] for extension in extensions]
+    schemas = {"application/json": OpenApiTypes.ANY}
+    return {(200, each): schemas.get(each, OpenApiTypes.BINARY) for each in media_types}
 
 
 def one_of(name: str, values: Any) -> OpenApiParameter:

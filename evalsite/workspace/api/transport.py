@@ -1,12 +1,11 @@
 """JSON in and out, and lists a page at a time."""
 
 import re
-from collections.abc import Iterable
 from typing import IO, Any
 from urllib.parse import urlsplit
 
 import msgspec
-from rest_framework import negotiation, pagination, parsers, renderers
+from rest_framework import pagination, parsers, renderers
 from rest_framework.exceptions import ParseError, ValidationError
 from rest_framework.request import Request
 
@@ -34,17 +33,10 @@ class Parser(parsers.BaseParser):
 
 
 class Renderer(renderers.JSONRenderer):
-    """Takes dataclasses as they are, and writes an undefined number as null."""
+    """Writes dataclasses, and an undefined number as null. The framework's own renderer refuses both."""
 
     def render(self, data: Any, accepted_media_type: Any = None, renderer_context: Any = None) -> bytes:
         return b"" if data is None else msgspec.json.encode(data, enc_hook=self.encoder_class().default)
-
-
-class Negotiation(negotiation.DefaultContentNegotiation):
-    """The address alone decides the format, so that asking a download for `text/csv` is no error."""
-
-    def select_renderer(self, request: Request, renderers: Iterable[Any], format_suffix: Any = None) -> Any:
-        return Renderer(), Renderer.media_type
 
 
 class Paging(pagination.PageNumberPagination):

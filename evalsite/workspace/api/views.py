@@ -4,7 +4,6 @@ from collections.abc import Collection
 from typing import Any, ClassVar, Generic, cast
 
 from django.contrib.auth.models import User
-from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
@@ -15,11 +14,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from evalsite.core.errors import InputError
-from evalsite.workspace import sharing
+from evalsite.workspace import access, sharing
 from evalsite.workspace.api.fields import Link, Strict, validated
 from evalsite.workspace.api.transport import Parser
-from evalsite.workspace.models import W, Work, WorkQuerySet
-from evalsite.workspace.overview import named
+from evalsite.workspace.models import W, Work
 
 
 class IsAdmin(BasePermission):
@@ -40,26 +38,26 @@ class Resource(viewsets.GenericViewSet[Any]):
         return cast(User, self.request.user)
 
     def get_parsers(self) -> list[BaseParser]:
-        # This is asked before `self.action` is set.
+        # `parser_classes` would hold for every method of an address. This is asked before `self.action` is set.
         name = getattr(self, "action", None) or self.action_map.get(str(self.request.method).lower())
         return [MultiPartParser(), Parser()] if name in self.takes_files else [Parser()]
 
-    def _visible(self, model: type[W], related: Collection[str]) -> WorkQuerySet[W]:
-        return WorkQuerySet[W](model).visible_to(self.user).select_related("owner", *related)
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        # The address alone decides the format, so that asking a download for `text/csv` is no error.
+        return super().perform_content_negotiation(request, force=True)
 
     def search(self, model: type[W], *related: str) -> list[W]:
         """Give the page of visible work that the request asks for."""
-        visible = self._visible(model, ()).prefetch_related(*related)
-        return self.page_of(named(visible, validated(SearchSerializer, self.request)["search"]))
+        text = validated(SearchSerializer, self.request)["search"]
+        return self.page_of(access.search(self.request, model, text).prefetch_related(*related))
 
-    def readable(self, model: type[W], *related: str) -> W:
+    def readable(self, model: type[W]) -> W:
         """Find the work that the address names, if the user may read its results."""
-        found = self._visible(model, related)
-        # A subclass's `pk` is a relation, on which Django does not guard against numbers that overflow.
-        return get_object_or_404(found, id=self.kwargs["pk"])
+        return access.readable(self.request, model, self.kwargs["pk"])
 
-    def managed(self, model: type[W], *related: str) -> W:
-        work = self.readable(model, *related)
+    def managed(self, model: type[W]) -> W:
+        """Find the work that the address names, if the user may change it. A colleague is told why not."""
+        work = self.readable(model)
         if not work.is_managed_by(self.user):
             raise PermissionDenied("A colleague can read and export the results. The rest is for the owner.")
         return work
@@ -67,16 +65,15 @@ class Resource(viewsets.GenericViewSet[Any]):
     def respond(
         self, serializer: type[serializers.BaseSerializer[Any]], value: Any, status: int = 200
     ) -> Response:
-        return Response(serializer(value, context={"request": self.request}).data, status)
+        return Response(serializer(value, context=self.get_serializer_context()).data, status)
 
     def page_of(self, values: Any) -> list[Any]:
         """Give the part of a queryset or list that the request asks for."""
         return list(self.paginate_queryset(values) or ())
 
     def respond_page(self, serializer: type[serializers.BaseSerializer[Any]], page: list[Any]) -> Response:
-        return self.get_paginated_response(
-            serializer(page, many=True, context={"request": self.request}).data
-        )
+        rows = serializer(page, many=True, context=self.get_serializer_context())
+        return self.get_paginated_response(rows.data)
 
 
 class WorkSerializer(serializers.Serializer[Any]):
