@@ -11,18 +11,18 @@ POLL_SECONDS = 0.05
 
 
 class Channel(sqlalchemy.Channel):
-    def _get(self, queue: str, timeout: float | None = None) -> Any:
-        """Take the next message. Despite its name, this is the method that kombu has a transport provide."""
+    def drain_events(self, timeout: float | None = None, callback: Any = None) -> None:
+        """Take the next message, delete its row and deliver it, or raise `Empty`."""
+        taken = []
         with sqlite_in_use:
             # A twentieth of the work of kombu's own poll, and no write lock.
             with self.session.get_bind().engine.connect() as database:
-                if not database.exec_driver_sql("SELECT 1 FROM kombu_message LIMIT 1").first():
+                if not database.exec_driver_sql("SELECT 1 FROM kombu_message WHERE visible LIMIT 1").first():
                     raise Empty
-            try:
-                return super()._get(queue)
-            finally:
-                self.session.query(self.message_cls).filter_by(visible=False).delete()
-                self.session.commit()
+            super().drain_events(timeout, lambda *message: taken.append(message))
+            self.session.query(self.message_cls).filter_by(visible=False).delete()
+            self.session.commit()
+        callback(*taken[0])  # Outside the lock, since Celery may wait here for a free child.
 
     def close(self) -> None:
         super().close()

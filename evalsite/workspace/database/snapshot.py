@@ -1,6 +1,6 @@
-"""Reading many rows as they stood at one moment, while votes go on arriving."""
+"""Querying many rows as they stood at one moment, while votes go on arriving."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
@@ -14,25 +14,18 @@ BLOCK_ROWS = 5_000
 def snapshot() -> Iterator[None]:
     """Open a read-only transaction, in which every query sees the same data and no writer is held up."""
     with ExitStack() as stack:
-        if not connection.in_atomic_block:
-            _begin(stack)
+        if transaction.get_autocommit():
+            with connection.execute_wrapper(_without_write_lock):
+                stack.enter_context(transaction.atomic())
+            if connection.vendor == "postgresql":
+                with connection.cursor() as cursor:
+                    cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         yield
 
 
-def _begin(stack: ExitStack) -> None:
-    database: Any = transaction.get_connection()
-    if database.vendor == "sqlite":
-        # The site's transactions are IMMEDIATE, which takes the write lock. Connecting resets the mode.
-        database.ensure_connection()
-        mode, database.transaction_mode = database.transaction_mode, "DEFERRED"
-        try:
-            stack.enter_context(transaction.atomic())
-        finally:
-            database.transaction_mode = mode
-    else:
-        stack.enter_context(transaction.atomic())
-        with database.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+def _without_write_lock(execute: Callable[..., object], sql: str, *rest: object) -> object:
+    """Begin an SQLite transaction as a reader. The settings make all others take the write lock at once."""
+    return execute("BEGIN DEFERRED" if sql == "BEGIN IMMEDIATE" else sql, *rest)
 
 
 def blocks(query: QuerySet[Any, Any], size: int = BLOCK_ROWS) -> Generator[list[tuple[Any, ...]]]:
