@@ -29,7 +29,7 @@ def main() -> None:
         sys.exit(f"evalsite: {error}.")
 
     if arguments in ([], ["-h"], ["--help"], ["help"]):
-        print(overview())
+        print(usage())
     elif arguments == ["--version"]:
         from importlib.metadata import version
 
@@ -38,7 +38,7 @@ def main() -> None:
         execute_from_command_line(["evalsite", *arguments])
 
 
-def overview() -> str:
+def usage() -> str:
     import django
     from django.core.management import get_commands, load_command_class
 

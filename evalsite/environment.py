@@ -11,7 +11,7 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
-from evalsite.core.private_files import stored_secret
+from evalsite.core.private_files import make_secret
 
 
 def _variable(name: str) -> str:
@@ -56,6 +56,7 @@ def redis_url() -> str:
 
 
 def postgresql() -> dict[str, Any] | None:
+    """Return the database's settings from DATABASE_URL, or None if that is not set."""
     example = "postgresql://USER:PASSWORD@HOST:5432/NAME. Leave it unset for SQLite"
     if not _address("DATABASE_URL", ("postgres", "postgresql"), example).scheme:
         return None
@@ -80,7 +81,7 @@ def data_folder(*, demo: bool) -> Path:
         folder = folder.resolve() / ("demo" if demo else "")
         for each in (folder, folder / "files"):
             each.mkdir(mode=0o700, exist_ok=True)
-        stored_secret(folder / "secret-key")
+        make_secret(folder / "secret-key")
     except OSError as error:
         raise ImproperlyConfigured(
             f"The data folder {folder} cannot be used: {error.strerror}. Choose another with EVALSITE_DATA_DIR"

@@ -3,7 +3,7 @@ from django.db import models
 
 
 class LinkSalt(models.Model):
-    """Goes into the signature of an account's password links, so that changing it cancels them all."""
+    """A random part of the signature of an account's password links. Changing it cancels them all."""
 
     user = models.OneToOneField(User, models.CASCADE, primary_key=True)
     salt = models.CharField(max_length=32)

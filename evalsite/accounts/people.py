@@ -55,14 +55,14 @@ def people(request: HttpRequest) -> HttpResponse:
             messages.success(request, f"{person.username} can now sign in.")
             return redirect("accounts:people")
     everyone = User.objects.annotate(works=Count("own_work")).order_by("-is_active", Lower("username"))
-    live = _left_live()
-    rows = [(person, live[person.pk]) for person in everyone.prefetch_related("identities")]
+    reachable = _still_reachable()
+    rows = [(person, reachable[person.pk]) for person in everyone.prefetch_related("identities")]
     return render(
         request, "accounts/people.html", {"form": form, "people": rows, "newcomers": newcomers.waiting()}
     )
 
 
-def _left_live() -> dict[int | None, list[tuple[Work, str]]]:
+def _still_reachable() -> dict[int | None, list[tuple[Work, str]]]:
     """Give, for each disabled owner, the work that others can still reach, and how."""
     voting = set(Comparison.objects.filter(state=Comparison.State.OPEN).values_list("pk", flat=True))
     found: dict[int | None, list[tuple[Work, str]]] = defaultdict(list)

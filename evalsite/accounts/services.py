@@ -94,7 +94,7 @@ def welcome_path(user: User) -> str:
     return reverse("accounts:welcome", args=[f"{user.pk}-{_link_signer(user).make_token(user)}"])
 
 
-def welcomed(token: str) -> User | None:
+def welcome_user(token: str) -> User | None:
     """Give the account whose password link has this token, if the link still works."""
     pk, _, proof = token.partition("-")
     with suppress(ValueError, User.DoesNotExist):

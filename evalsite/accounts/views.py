@@ -28,12 +28,12 @@ class SignIn(LoginView):
         return super().get_context_data(**context, needs_admin=services.needs_admin(), provider=settings.OIDC)
 
 
-def _enter(request: HttpRequest, user: User, onward: str = "") -> HttpResponse:
+def _sign_in_as(request: HttpRequest, user: User, onward: str = "") -> HttpResponse:
     auth.login(request, user, "django.contrib.auth.backends.ModelBackend")
     return HttpResponseRedirect(onward or reverse("dashboard"))
 
 
-def _spent(request: HttpRequest) -> HttpResponse:
+def _spent_link(request: HttpRequest) -> HttpResponse:
     return render(request, "accounts/spent.html", status=404)
 
 
@@ -41,25 +41,27 @@ def _spent(request: HttpRequest) -> HttpResponse:
 @never_cache
 def set_up(request: HttpRequest, token: str) -> HttpResponse:
     if not services.may_set_up(token):
-        return _spent(request)
+        return _spent_link(request)
     form = forms.SetUpForm(request.POST or None)
     if form.is_valid():
         with errors_on(form):
             data = form.cleaned_data
-            return _enter(request, services.create(data["username"], admin=True, password=data["password"]))
+            return _sign_in_as(
+                request, services.create(data["username"], admin=True, password=data["password"])
+            )
     return render(request, "accounts/set_up.html", {"form": form})
 
 
 @login_not_required
 @never_cache
 def welcome(request: HttpRequest, token: str) -> HttpResponse:
-    if not (person := services.welcomed(token)):
-        return _spent(request)
+    if not (person := services.welcome_user(token)):
+        return _spent_link(request)
     form = forms.PasswordForm(request.POST or None)
     if form.is_valid():
         with errors_on(form):
             services.set_password(person, form.cleaned_data["password"])
-            return _enter(request, person)
+            return _sign_in_as(request, person)
     return render(request, "accounts/welcome.html", {"form": form, "person": person})
 
 
@@ -68,7 +70,7 @@ def welcome(request: HttpRequest, token: str) -> HttpResponse:
 def demo(request: HttpRequest, token: str) -> HttpResponse:
     """Sign in to the demo. Opening the link does not use it up, so a preview of it does no harm."""
     user = services.demo_user(token)
-    return _enter(request, user) if user else _spent(request)
+    return _sign_in_as(request, user) if user else _spent_link(request)
 
 
 @login_not_required
@@ -107,7 +109,7 @@ def from_provider(request: HttpRequest) -> HttpResponse:
         return redirect("accounts:waiting")
     if not user.is_active:
         return _back_to_sign_in(request, "Your account here is disabled. An admin can enable it.")
-    return _enter(request, user, request.session.pop("onward", ""))
+    return _sign_in_as(request, user, request.session.pop("onward", ""))
 
 
 def _back_to_sign_in(request: HttpRequest, problem: str) -> HttpResponse:

@@ -1,4 +1,4 @@
-"""What is where in a backup."""
+"""The names of a backup's entries, and its manifest."""
 
 import os
 from pathlib import Path, PurePosixPath

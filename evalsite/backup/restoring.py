@@ -43,6 +43,7 @@ def _is_damaged(error: DatabaseError) -> bool:
 
 
 def restore(source: Path) -> archive.Manifest:
+    """Replace the database and the file store with those of a backup, and return its manifest."""
     try:
         with ZipFile(source) as zipped, schema.changing_schema():
             return _restore(zipped)
@@ -135,6 +136,7 @@ def _settle_before_schema_change(execute: Callable[..., object], sql: str, *rest
 
 
 def _fill(zipped: ZipFile, manifest: archive.Manifest) -> None:
+    """Build the backup's schema, load its tables, and migrate on to this release."""
     executor = MigrationExecutor(connection)
     stored = tables.stored_models(executor.migrate(_last_of(manifest.migrations, executor)))
     with transaction.atomic(), connection.cursor() as cursor:

@@ -20,11 +20,11 @@ from evalsite.workspace.database.snapshot import snapshot
 Copied = dict[Path, tuple[int, int, int]]
 
 
-def back_up(target: Path) -> None:
+def back_up(destination: Path) -> None:
     """Write a backup. The file appears whole or not at all, and only its owner can read it."""
     if not MigrationLoader(connection).applied_migrations:
         schema.prepare_database()
-    with tempfile.TemporaryDirectory(dir=target.parent, prefix=".evalsite-") as scratch:
+    with tempfile.TemporaryDirectory(dir=destination.parent, prefix=".evalsite-") as scratch:
         draft = Path(scratch, "backup")
         draft.touch(mode=0o600)
         with draft.open("wb") as file:
@@ -32,7 +32,7 @@ def back_up(target: Path) -> None:
                 _write(zipped)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        draft.replace(destination)
 
 
 def _write(zipped: ZipFile) -> None:

@@ -11,13 +11,13 @@ from django.db.migrations.state import ProjectState
 
 Model = type[models.Model]
 
-PASSING = ("axes.", "sessions.", "workspace.heartbeat")
+LEFT_OUT = ("axes.", "sessions.", "workspace.heartbeat")
 """Failed sign-ins, sessions and workers' signs of life, which mean nothing on another day or machine."""
 
 
 def stored_models(state: ProjectState) -> list[Model]:
     found = state.apps.get_models(include_auto_created=True)
-    return [m for m in found if not m._meta.proxy and not m._meta.label_lower.startswith(PASSING)]
+    return [m for m in found if not m._meta.proxy and not m._meta.label_lower.startswith(LEFT_OUT)]
 
 
 def _fields(model: Model) -> list["models.Field[Any, Any]"]:

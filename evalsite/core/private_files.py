@@ -7,15 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 
 
-def stored_secret(path: Path) -> str:
-    """Read the key, making it first if need be. Processes that start together agree on one."""
+def make_secret(path: Path) -> None:
+    """Make a secret key if there is none. Processes that start together agree on one."""
     if not path.exists():
         with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, suppress(FileExistsError):
             draft.write(secrets.token_urlsafe(50))
             draft.flush()
             os.fsync(draft.fileno())
             os.link(draft.name, path)
-    return path.read_text()
 
 
 def private_file(path: Path) -> Path:

@@ -13,7 +13,7 @@ def local_address(host: str, port: int) -> str:
 
 
 def check_address(host: str, port: int) -> str:
-    """Refuse an address that is taken or would give links that do not work. Returns the IP address."""
+    """Refuse an address that is taken or would give links that do not work. Return the IP address."""
     if host not in ("127.0.0.1", "localhost", "::1") and not settings.PUBLIC_URL:
         name = socket.gethostname() if host in ("0.0.0.0", "::", "") else host
         raise InputError(

@@ -1,4 +1,4 @@
-"""Django as a WSGI application, for our own web server only: that is what makes SQLite's checkpoints."""
+"""Django as a WSGI application. Only our own web server may run it, since no other makes SQLite's checkpoints."""
 
 from wsgiref.types import WSGIApplication
 

@@ -94,7 +94,7 @@ def run_jobs() -> None:
 
 
 def publish(count: int) -> None:
-    """See that `count` messages are waiting. However long the workers are busy or away, no more pile up."""
+    """Send messages until `count` are waiting. However long the workers are busy or away, no more pile up."""
     with app.connection_for_write() as broker:
         broker.ensure_connection(max_retries=0)
         channel: Any = broker.default_channel

@@ -1,4 +1,4 @@
-"""What a load balancer or a monitor asks."""
+"""The health check, for a load balancer or a monitor."""
 
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, JsonResponse

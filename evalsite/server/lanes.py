@@ -19,7 +19,7 @@ from wsgiref.types import WSGIEnvironment
 from evalsite.server.replies import Parts, respond
 
 THREADS = 8
-"""In each process."""
+"""How many requests one process answers at once."""
 IDLE_SECONDS = 30.0
 
 
@@ -27,7 +27,7 @@ def forward(entrance: socket.socket, environ: WSGIEnvironment, body: IO[bytes] |
     """Do what `respond` does, in a process of the lane."""
     (their_request, request), (reply, their_reply) = os.pipe(), os.pipe()
     with os.fdopen(reply, "rb") as incoming:
-        # The pipe breaks if Django has answered without reading all of the body.
+        # The pipe breaks if Django has answered without taking all of the body.
         with suppress(BrokenPipeError), os.fdopen(request, "wb") as outgoing:
             try:
                 socket.send_fds(entrance, [b"."], [their_request, their_reply])

@@ -1,4 +1,4 @@
-"""What the log may say. A link's token is as good as a password, so none gets through."""
+"""The log's format. A link's token is as good as a password, so none gets through."""
 
 import logging
 import re

@@ -1,4 +1,4 @@
-"""What happens to every request and response."""
+"""Middleware that compresses pages, limits bodies and raises the web server's errors."""
 
 from collections.abc import Callable
 from typing import Any

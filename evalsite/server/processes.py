@@ -21,8 +21,8 @@ from django.db import connections
 # Forking spares each process its imports and shares their memory, but macOS's libraries do not survive it.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 STOP_SECONDS = 8.0
-LONGEST_PAUSE = 5.0
-"""Before restarting a process that keeps dying."""
+RESTART_SECONDS = 5.0
+"""The time between two starts of a process that keeps dying."""
 
 logger = logging.getLogger(__name__)
 
@@ -32,37 +32,38 @@ class Service:
     """A function that `supervise` keeps running in a process of its own."""
 
     name: str
-    target: Callable[[], None]
+    function: Callable[[], None]
     requests: socket.socket | None = None
     """If given, the process starts only when something waits in this socket, and may end when it likes."""
     process: BaseProcess | None = None
     next_start: float = 0
 
 
-def start(target: Callable[[], None]) -> BaseProcess:
+def start(function: Callable[[], None]) -> BaseProcess:
     """Run a function in a process group of its own, so that all it starts can be ended with it."""
     connections.close_all()  # An SQLite connection that crosses a fork can corrupt the database.
     gc.freeze()  # The child's collector would write to every shared page, and so copy it.
     context = multiprocessing.get_context(START_METHOD)
-    arguments = [_DjangoSetUp(), target, os.getpid()]
+    arguments = [_DjangoSetUp(), function, os.getpid()]
     process: BaseProcess = context.Process(target=_enter, args=arguments)  # type: ignore[attr-defined]
     process.start()
     return process
 
 
 class _DjangoSetUp:
-    """Sets Django up when it is unpickled, so that a spawned process can import the target that follows it."""
+    """Sets Django up when it is unpickled, so that a spawned process can import the function that follows it."""
 
     def __reduce__(self) -> tuple[Callable[[], None], tuple[()]]:
         return django.setup, ()
 
 
-def _enter(set_up: object, target: Callable[[], None], parent: int) -> None:
+def _enter(set_up: object, function: Callable[[], None], parent: int) -> None:
+    """Run the function in the new process, which leads its own group and ends with its parent."""
     os.setpgid(0, 0)  # Not a new session, since Linux weighs priorities only within one.
     for each in (signal.SIGINT, signal.SIGTERM):
         signal.signal(each, signal.SIG_DFL)
     threading.Thread(target=_end_with, args=[parent], daemon=True).start()
-    target()
+    function()
 
 
 def _end_with(parent: int) -> None:
@@ -99,7 +100,7 @@ def _tend(services: Sequence[Service], seconds: float) -> None:
     events = wait([*exits, *{each.requests for each in due if each.requests}], seconds)
     for service in due:
         if service.requests is None or service.requests in events:
-            service.process, service.next_start = start(service.target), time.monotonic() + LONGEST_PAUSE
+            service.process, service.next_start = start(service.function), time.monotonic() + RESTART_SECONDS
     for service in services:
         if (process := service.process) and not process.is_alive():
             _kill_group(process.pid)

@@ -17,6 +17,7 @@ _INNER_HOST = re.compile(rf"([\d.]+|\[[\da-f:]+\]|[\w-]+|{_PRIVATE_NAME})(:\d+)?
 
 
 def at_public_url(application: WSGIApplication, url: str) -> WSGIApplication:
+    """Wrap the application, so that it sees the public host, scheme and path of each request."""
     public = urlsplit(url)
 
     def handle(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:

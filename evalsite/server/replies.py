@@ -14,9 +14,9 @@ from evalsite.server.middleware import FAILURE
 
 BLOCK_BYTES = 64 * 1024
 MEMORY_BYTES = 2 * BLOCK_BYTES
-"""Of one body. A larger one waits in a temporary file."""
+"""The largest body that is kept in memory. A larger one waits in a temporary file."""
 SPARE_DISK_BYTES = 100 * 10**6
-"""Left free by waiting bodies, since the database may be on the same disk."""
+"""The room that waiting bodies leave free, since the database may be on the same disk."""
 
 
 class Head(NamedTuple):
@@ -49,7 +49,7 @@ class Spool(tempfile.SpooledTemporaryFile[bytes]):
 
 
 class _BodyWanted(BaseException):
-    """Not an `Exception`, so that Django lets it through."""
+    """Raised when Django asks for a withheld body. It is no `Exception`, so that Django lets it through."""
 
 
 class _Withheld(io.RawIOBase):
@@ -58,7 +58,7 @@ class _Withheld(io.RawIOBase):
 
 
 def respond(environ: WSGIEnvironment, body: IO[bytes] | None) -> Parts:
-    """Run Django here. With the body withheld, this gives nothing if Django goes on to read it."""
+    """Run Django on a request in this process. With the body withheld, give nothing if Django asks for it."""
     try:
         yield from _call(environ | {"wsgi.input": body or _Withheld()})
     except _BodyWanted:

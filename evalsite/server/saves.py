@@ -59,7 +59,7 @@ class Saves:
             self._store([self.waiting.get()])
 
     def _store_together(self) -> None:
-        """Checkpoints are made here too, between commits, where they never compete with saves for the lock."""
+        """Store queued saves in shared commits. Make checkpoints between them, so that none competes with a save."""
         while True:
             due = time.monotonic() + CHECKPOINT_SECONDS
             while (left := due - time.monotonic()) > 0:

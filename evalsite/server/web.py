@@ -34,7 +34,7 @@ LANE_PATHS = {
 
 
 def services(host: str, port: int, count: int) -> list[Service]:
-    """The web server, and `count` processes for each lane."""
+    """List the web server, and `count` processes for each lane."""
     entrances, behind = {}, []
     for name in LANE_PATHS:
         entrances[name], requests = socket.socketpair()

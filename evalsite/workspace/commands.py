@@ -1,4 +1,4 @@
-"""What all of our commands share."""
+"""The base of our commands, and the options that say how files are read."""
 
 import os
 import shlex
@@ -33,7 +33,7 @@ class EvalsiteCommand(BaseCommand):
             super().run_from_argv(argv)
             sys.stdout.flush()
         except BrokenPipeError:
-            # The reader, `head` perhaps, has seen enough.
+            # The next program, `head` perhaps, has seen enough.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         except (InputError, OSError) as error:
             sys.exit(f"evalsite {argv[1]}: {error}")

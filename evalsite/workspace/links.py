@@ -15,6 +15,7 @@ def address_file() -> Path:
 
 
 def full_url(path: str, request: HttpRequest | None = None) -> str:
+    """Give a path's address at EVALSITE_URL, or else where the request came to or the server last listened."""
     if settings.PUBLIC_URL:
         return urljoin(settings.PUBLIC_URL, path)
     if request:
@@ -23,7 +24,7 @@ def full_url(path: str, request: HttpRequest | None = None) -> str:
 
 
 def is_local(url: str) -> bool:
-    """Whether a link works only on the machine that serves it."""
+    """Say whether a link works only on the machine that serves it."""
     host = urlsplit(url).hostname or ""
     with suppress(ValueError):
         return ip_address(host).is_loopback

@@ -77,7 +77,7 @@ class Work(models.Model):
 
 def stored_paths(folder: Path) -> list[Path]:
     """List an upload's files and folders. Each is alone in a numbered folder, so that names may repeat."""
-    return [next(slot.iterdir()) for slot in sorted(folder.iterdir(), key=lambda slot: int(slot.name))]
+    return [next(each.iterdir()) for each in sorted(folder.iterdir(), key=lambda each: int(each.name))]
 
 
 class Upload(models.Model):

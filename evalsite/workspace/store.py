@@ -1,4 +1,4 @@
-"""The file store: whole files or none, and nothing left behind."""
+"""Writing files to the data folder, whole or not at all, and removing them."""
 
 import os
 import shutil

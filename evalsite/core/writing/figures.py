@@ -97,7 +97,7 @@ def _styled() -> Iterator[None]:
 def new_figure(
     width: float = 6, height: float = 3.6, *, margins: tuple[float, float, float, float] | None = None
 ) -> Iterator[tuple[Figure, Axes]]:
-    """A figure with one pair of axes, sized in inches. Draw on it inside the `with` block.
+    """Make a figure with one pair of axes, sized in inches. Draw on it inside the `with` block.
 
     The margins fit themselves to the labels. Fixed ones (left, bottom, right, top) save laying out twice.
     """
@@ -110,7 +110,7 @@ def new_figure(
 
 
 def shorten(text: str, length: int = 32) -> str:
-    """Users' text as a label of one line that leaves room for the picture."""
+    """Cut users' text to a label of one line that leaves room for the picture."""
     text = " ".join(text.split())
     return text if len(text) <= length else text[: length - 1] + "…"
 

@@ -5,10 +5,12 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import groupby
 
+from evalsite.core.wording import number
+
 LONGEST_WORD = 14
-"""In letters. A longer word may be broken at the end of a line."""
+"""The most letters in a word that is never broken at the end of a line."""
 NARROWEST_PAGE = 33
-"""In ems: a little under the text of the standard article class."""
+"""The width that a table must fit, in ems: a little under the text of the standard article class."""
 EMS_A_LETTER = 0.58
 EMS_BETWEEN_COLUMNS = 1.2
 
@@ -79,7 +81,7 @@ def _letters(text: str) -> str:
 
 
 def _letter(letter: str) -> str:
-    """Empty if plain LaTeX cannot set it."""
+    """Write a letter as LaTeX, or give "" if plain LaTeX cannot set it."""
     if letter in _SPECIALS or letter.isascii():
         return _SPECIALS.get(letter, letter)
     base, *marks = list(unicodedata.normalize("NFD", letter))
@@ -92,7 +94,7 @@ def math(value: float | None, places: int = 0, *, signed: bool = False) -> str:
     """Write a number in math mode, or a dash for none."""
     if value is None:
         return "--"
-    return f"${value:{'+' if signed and value else ''},.{places}f}$".replace(",", "{,}")
+    return f"${number(value, places, signed=signed)}$".replace("−", "-").replace(",", "{,}")
 
 
 def table(

@@ -37,7 +37,7 @@ class Table:
 
 
 def write_table(table: Table, format: str, *, spreadsheet: bool = True) -> Iterator[bytes]:
-    """The table as "csv", "xlsx" or "json" (a list of objects).
+    """Write the table as "csv", "xlsx" or "json" (a list of objects).
 
     A CSV for a `spreadsheet` has a byte-order mark, and an apostrophe before text that looks like a formula.
     """
@@ -52,7 +52,7 @@ def write_table(table: Table, format: str, *, spreadsheet: bool = True) -> Itera
 
 
 def write_zip(files: Iterable[tuple[str, Iterable[bytes]]]) -> Iterator[bytes]:
-    """A zip of (name, blocks) pairs, given out as it is packed."""
+    """Write a zip of (name, blocks) pairs, given out as it is packed."""
     pipe = _Pipe()
     with zipfile.ZipFile(pipe, "w") as archive:
         for name, blocks in files:
@@ -102,7 +102,7 @@ def _csv_block(block: list[Sequence[Value]], spreadsheet: bool) -> bytes:
 
 
 def _csv_column(column: tuple[Value, ...], spreadsheet: bool) -> Sequence[Value]:
-    """Exports repeat themselves, so only a column's distinct values are looked at."""
+    """Guard formulas and blank NaNs. Exports repeat themselves, so only distinct values are looked at."""
     changes: dict[Value, Value] = {}
     for value in set(column):
         if isinstance(value, str):
@@ -123,7 +123,7 @@ def _json(table: Table) -> Iterator[bytes]:
 
 
 def _plain(value: Any) -> Any:
-    """NumPy's scalars and string enumerations, as the built-in values they stand for."""
+    """Turn NumPy's scalars and string enumerations into the built-in values that they stand for."""
     return str(value) if isinstance(value, str) else value.item()
 
 
@@ -150,7 +150,7 @@ def _xlsx(table: Table) -> Iterator[bytes]:
 
 
 def _spool_sheets(table: Table, folder: Path) -> list[Path]:
-    """Each sheet's rows as JSON Lines, because the writer must be told of every sheet before it starts."""
+    """Write each sheet's rows as JSON Lines, because the writer must be told of every sheet before it starts."""
     rows, paths = iter(table.rows), list[Path]()
     encoder = msgspec.json.Encoder(enc_hook=_plain)
     # The writer takes the header from the first row, so an empty table gets a blank one.

@@ -22,9 +22,9 @@ class Command(web.Command):
     def services(self, port: int, options: dict[str, Any]) -> list[processes.Service]:
         return [*super().services(port, options), worker.service(options["worker_processes"])]
 
-    def way_in(self) -> list[str]:
+    def sign_in_lines(self) -> list[str]:
         if not settings.DEMO:
-            return super().way_in()
+            return super().sign_in_lines()
         if not access.find_user(accounts.DEMO_USER):
             self.note("Making up the demo's data…")
             # In a process of its own, so that the web server does not inherit what this imports.

@@ -42,7 +42,7 @@ class Command(EvalsiteCommand):
     def handle(self, *, host: str, port: int, **options: Any) -> None:
         address = addresses.local_address(host, port)
         write_file(links.address_file(), (settings.PUBLIC_URL or address).encode())
-        lines = [f"evalsite is running at {links.full_url(reverse('dashboard'))}", *self.way_in()]
+        lines = [f"evalsite is running at {links.full_url(reverse('dashboard'))}", *self.sign_in_lines()]
         processes.supervise(self.services(port, options), partial(self.announce, port, lines))
         if connection.vendor == "sqlite":
             # The last connection to close folds the journal in, so a copy of the one file is then complete.
@@ -51,7 +51,7 @@ class Command(EvalsiteCommand):
     def services(self, port: int, options: dict[str, Any]) -> list[processes.Service]:
         return web.services(self.ip, port, options["web_processes"])
 
-    def way_in(self) -> list[str]:
+    def sign_in_lines(self) -> list[str]:
         if accounts.needs_admin():
             return [f"Set up the admin with this one-time link: {links.full_url(accounts.set_up_path())}"]
         return []

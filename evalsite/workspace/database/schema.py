@@ -31,6 +31,7 @@ def refuse_if_newer(applied: Iterable[Migration], loader: MigrationLoader, what:
 
 
 def prepare_database() -> None:
+    """Create or upgrade the tables. An SQLite database is copied before it is upgraded."""
     if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).stat().st_size:
         # Two processes that switch a new file to WAL at once are refused without waiting.
         with changing_schema():
@@ -48,9 +49,12 @@ def _pending(executor: MigrationExecutor) -> bool:
     return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
-def copy_sqlite(target: Path) -> None:
-    """Replace all that is in the target with this database, in one transaction."""
-    with connection.wrap_database_errors, closing(sqlite3.connect(private_file(target), timeout=30)) as copy:
+def copy_sqlite(destination: Path) -> None:
+    """Replace all that is in the destination with this database, in one transaction."""
+    with (
+        connection.wrap_database_errors,
+        closing(sqlite3.connect(private_file(destination), timeout=30)) as copy,
+    ):
         connection.connection.backup(copy)
 
 

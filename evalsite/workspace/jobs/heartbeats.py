@@ -24,6 +24,7 @@ def sign_off(worker: str) -> None:
 
 
 def worker_running(name_ending: str = "") -> bool:
+    """Say whether a worker whose name ends so has shown lately that it is alive."""
     return Heartbeat.objects.filter(_recent(), worker__endswith=name_ending).exists()
 
 

@@ -35,7 +35,7 @@ def handler(task: str) -> Callable[[Handler], Handler]:
 
 
 def drain(work: Work | None = None, watch: Handler | None = None) -> bool:
-    """Run ready jobs until none is left: all of them, or one work's. Says whether there was any."""
+    """Run ready jobs until none is left: all of them, or one work's. Say whether there was any."""
     found = False
     while job := leases.claim(Q(work=work) if work else Q()):
         found = True
@@ -62,12 +62,12 @@ def second_core(work: Work) -> Iterator[None]:
 
     Reading is most of the wait for a large comparison. Only on Linux, where forking is safe.
     """
-    reading = Q(work=work, stage=Stage.READ)
-    if sys.platform != "linux" or ready().filter(reading).count() < 2:
+    reads = Q(work=work, stage=Stage.READ)
+    if sys.platform != "linux" or ready().filter(reads).count() < 2:
         yield
         return
     connections.close_all()  # An SQLite connection that crosses a fork can corrupt the database.
-    child = multiprocessing.get_context("fork").Process(target=_help_with, args=[reading])
+    child = multiprocessing.get_context("fork").Process(target=_help_with, args=[reads])
     child.start()
     try:
         yield
@@ -83,6 +83,7 @@ def _help_with(among: Q) -> None:
 
 
 def _run(job: Job, watch: Handler | None) -> None:
+    """Run a claimed job, and record how it ended."""
     try:
         with leases.renewing(job, watch):
             _handlers[job.task](job)

@@ -49,7 +49,7 @@ def cancel(work: Work) -> None:
 
 
 def ready() -> QuerySet[Job]:
-    """The jobs that nobody holds and that wait for no earlier stage."""
+    """Find the jobs that nobody holds and that wait for no earlier stage."""
     now = timezone.now()
     # A lease that ends further off than any is given for dates from before the clock was set back.
     lapsed = Q(lease_until__lt=now) | Q(lease_until__gt=now + 1.5 * LEASE)

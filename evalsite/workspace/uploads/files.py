@@ -64,25 +64,27 @@ def delete(upload: Upload) -> None:
 
 
 def _copy(sources: Sequence[Source], folder: Path) -> list[dict[str, Any]]:
-    files = list(_in_slots(sources))
+    files = list(_numbered(sources))
     if not files:
         raise InputError("Choose at least one file.")
     size = sum(file.stat().st_size if isinstance(file, Path) else file.size or 0 for _, _, file in files)
     if size > limits.UPLOAD_BYTES:
         raise InputError(f"{files[0][1]}: one upload can hold at most {limits.UPLOAD_BYTES // 10**6} MB.")
-    return [_copy_file(file, folder / str(slot), name) for slot, name, file in files]
+    return [_copy_file(file, folder / str(number), name) for number, name, file in files]
 
 
-def _in_slots(sources: Sequence[Source]) -> Iterator[tuple[int, str, Source]]:
-    """Give each file a slot and a path within it. The files of one folder share a slot."""
+def _numbered(sources: Sequence[Source]) -> Iterator[tuple[int, str, Source]]:
+    """Give each file a numbered folder and a path within it. The files of one given folder share a number."""
     dropped: dict[str, int] = {}
-    for slot, source in enumerate(sources):
+    for number, source in enumerate(sources):
         for name, file in _members(source):
             top, slash, _ = name.partition("/")
-            yield dropped.setdefault(top, slot) if slash and not isinstance(file, Path) else slot, name, file
+            was_dropped = slash and not isinstance(file, Path)
+            yield dropped.setdefault(top, number) if was_dropped else number, name, file
 
 
 def _members(source: Source) -> list[tuple[str, Source]]:
+    """List the files that a source stands for, each with its path within the upload."""
     if not isinstance(source, Path):
         if len(str(source.name).encode()) > MAX_NAME_BYTES:
             raise InputError(f"{source.name}: the file's name is too long. Give it a shorter one.")
@@ -99,10 +101,10 @@ def _members(source: Source) -> list[tuple[str, Source]]:
     return [(file.relative_to(root.parent).as_posix(), file) for file in found]
 
 
-def _copy_file(source: Source, slot: Path, name: str) -> dict[str, Any]:
+def _copy_file(source: Source, folder: Path, name: str) -> dict[str, Any]:
     try:
-        (slot / name).parent.mkdir(parents=True, exist_ok=True)
-        copy = (slot / name).open("x+b")
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        copy = (folder / name).open("x+b")
     except (FileExistsError, NotADirectoryError):
         raise InputError(f"{name} was given twice. Rename one of the folders.") from None
     with copy, source.open("rb") as original:

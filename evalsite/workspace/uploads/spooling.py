@@ -1,4 +1,4 @@
-"""How uploaded files arrive."""
+"""Holding uploaded files while their request is answered."""
 
 from tempfile import SpooledTemporaryFile
 from typing import Any
@@ -8,7 +8,7 @@ from django.core.files.uploadhandler import FileUploadHandler
 
 
 class SpooledUploadHandler(FileUploadHandler):
-    """Small files stay in memory. Django's own handlers would hold one descriptor open for each of thousands."""
+    """Keeps small files in memory. Django's own handlers would hold a descriptor open for each of thousands."""
 
     def new_file(self, *args: Any, **kwargs: Any) -> None:
         super().new_file(*args, **kwargs)
