@@ -6,9 +6,9 @@ from typing import NamedTuple
 from django.db.models import Count, Sum
 
 from comparisons.method.output import Kind
+from comparisons.method.pages.content import Pair
 from comparisons.models import Assignment, Comparison
 from comparisons.services import roster
-from comparisons.services.shares import Pair, pair_shares
 from evalsite.core.wording import counted, listed, number
 from evalsite.workspace.overview import Overview
 
@@ -45,7 +45,7 @@ def _overview(comparison: Comparison, sums: dict[Pair, PairSums], people: int, d
     finished = sum(each.finished for each in sums.values())
     progress = f"{counted(people, 'evaluator')}, {number(finished)} of {counted(due, 'page')}"
     if not people:
-        progress = "Not open for voting" if comparison.state == State.DRAFT else "Nobody has voted"
+        progress = "Not open for voting" if comparison.is_draft else "Nobody has voted"
     return Overview(
         kind=Kind(comparison.kind).label,
         state=comparison.get_state_display(),
@@ -83,7 +83,8 @@ def _headline(comparison: Comparison, sums: dict[Pair, PairSums]) -> str:
 def _order(comparison: Comparison, sums: dict[Pair, PairSums], start: str) -> str:
     from comparisons.method.statistics.ratings import rate_pairs  # NumPy is slow to import.
 
-    names, shares = comparison.system_names, pair_shares(comparison)
+    names, preview = comparison.system_names, comparison.preview
+    shares = preview.shares if preview else {}
     totals = {
         pair: (each.cells, (each.score_a - each.score_b) * shares.get(pair, 1)) for pair, each in sums.items()
     }

@@ -73,7 +73,7 @@ class SetupSerializer(serializers.Serializer[Comparison]):
     preview = Typed(Preview | None, help_text="The pages that the present rules give, once they are ready.")
 
     def to_representation(self, comparison: Any) -> dict[str, Any]:
-        draft, status = comparison.state == Comparison.State.DRAFT, preparing.status(comparison)
+        draft, status = comparison.is_draft, preparing.status(comparison)
         ready, found = bool(comparison.pages_token) or not draft, comparison.outputs
         parts = {
             "status": status if draft else preparing.Status(working=False, share=1, problem=""),

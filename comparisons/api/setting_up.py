@@ -63,7 +63,7 @@ class SetupActions(WorkViewSet[Comparison]):
     def prepared_pages(self, request: Request, pk: int) -> Response:
         """List the pages that a draft, or a round that is being prepared, would open with."""
         comparison = self.get_object()
-        if comparison.state != Comparison.State.DRAFT and not preparing.addition_of(comparison):
+        if not comparison.is_draft and not preparing.addition_of(comparison):
             raise InputError("Voting has been opened. Read each page with its votes, under pages/.")
         made = preparing.load_pages(comparison)
         places = [(at, made.places[at]) for at in self.page_of(range(len(made.pages)))]

@@ -15,6 +15,7 @@ from comparisons.method.pages.blinding import Slots
 from comparisons.method.pages.content import targets
 from comparisons.models import Assignment, Comparison
 from comparisons.services import closing, drafts, evaluators, opening, running, saving
+from comparisons.services.outputs import NewOutput
 from evalsite.core.writing.tables import Table, write_table
 
 SIMULATED_EVALUATORS = 8
@@ -51,7 +52,7 @@ def create_demo(owner: User) -> None:
     closing.set_state(ranking, Comparison.State.CLOSED)
 
 
-def _variants(rows: list[Row], flaws: dict[str, int]) -> Iterator[drafts.NewOutput]:
+def _variants(rows: list[Row], flaws: dict[str, int]) -> Iterator[NewOutput]:
     """Make thesauri from the two written ones' items, each with its own number of poor items a headword."""
     chance, pools = random.Random(0), defaultdict[tuple[str, bool], list[str]](list)
     for word, _, item in dict.fromkeys(rows):
@@ -71,10 +72,10 @@ def _rows(data: dict[str, Any], system: int) -> Iterator[Row]:
             yield from ((word, relation, item) for item in both[system].split(", "))
 
 
-def _output(name: str, marked: Iterable[Row]) -> drafts.NewOutput:
+def _output(name: str, marked: Iterable[Row]) -> NewOutput:
     rows = [(word, relation, item.rstrip("*")) for word, relation, item in marked]
     content = b"".join(write_table(Table("", ["headword", "relation", "item"], rows), "csv"))
-    return drafts.NewOutput([SimpleUploadedFile(f"{name}.csv", content)])
+    return NewOutput([SimpleUploadedFile(f"{name}.csv", content)])
 
 
 def _simulate(comparison: Comparison, poor: set[tuple[str, str]], people: int) -> None:

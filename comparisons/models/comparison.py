@@ -9,9 +9,12 @@ from django.db import models
 
 from comparisons.method.output import Kind
 from comparisons.method.pages.content import PageContent
+from comparisons.method.pages.pairing import Relation
 from comparisons.method.pages.preview import Preview
-from comparisons.method.pages.rules import Rules
+from comparisons.method.pages.relations import readable_name
+from comparisons.method.pages.rules import LETTERS, Rules
 from comparisons.method.pages.workload import Workload
+from comparisons.method.statistics.result import Rule
 from comparisons.models.running import RunningSettings
 from evalsite.workspace.models import Upload, Work, new_token
 
@@ -56,6 +59,10 @@ class Comparison(Work, RunningSettings):
     opened_at = models.DateTimeField(null=True)
     round = models.PositiveSmallIntegerField(default=1, help_text="Adding a system starts the next.")
 
+    def locked(self) -> "Comparison":
+        """Fetch the comparison afresh, and make others who would change it wait for this transaction."""
+        return Comparison.objects.select_for_update(no_key=True).get(pk=self.pk)
+
     @property
     def rules(self) -> Rules:
         return msgspec.convert(self.stored_rules, Rules)
@@ -66,6 +73,22 @@ class Comparison(Work, RunningSettings):
         return msgspec.convert(self.stored_preview, Preview | None)
 
     @property
+    def pairing(self) -> list[Relation]:
+        """The relations, in the order that pages number them."""
+        return preview.account.pairing if (preview := self.preview) else []
+
+    @property
+    def relation_names(self) -> list[str]:
+        """The relations' names in that order, with "…" for a grammar's slots."""
+        return [readable_name(relation.name) for relation in self.pairing]
+
+    @property
+    def chance_rule(self) -> Rule:
+        """The closing rule once voting is closed, unless votes came after this round's first closing."""
+        late = self.rounds.filter(number=self.round, late_votes=True)
+        return "closing" if self.state == self.State.CLOSED and not late.exists() else "watching"
+
+    @property
     def strata_file(self) -> Path:
         return self.folder / "strata.json"
 
@@ -73,8 +96,12 @@ class Comparison(Work, RunningSettings):
         """Guess the pages and minutes of an evaluator who starts now, with the quota and the checks."""
         if not (preview := self.preview):
             return None
-        proposed = preview.account.proposed_quota if self.state == self.State.DRAFT else None
+        proposed = preview.account.proposed_quota if self.is_draft else None
         return preview.workload(self.pages_each or proposed, self.rules.checks)
+
+    @property
+    def is_draft(self) -> bool:
+        return self.state == self.State.DRAFT
 
     @property
     def real_pages(self) -> models.QuerySet["Page"]:
@@ -115,7 +142,7 @@ class System(models.Model):
 
     @property
     def letter(self) -> str:
-        return chr(ord("A") + self.position)
+        return LETTERS[self.position]
 
 
 class Addition(models.Model):
@@ -135,6 +162,18 @@ class Addition(models.Model):
     def preview(self) -> Preview | None:
         """The comparison's preview as it would be with the new round."""
         return msgspec.convert(self.stored_preview, Preview | None)
+
+    @property
+    def system_names(self) -> tuple[str, ...]:
+        """The names of the earlier systems, and then its own."""
+        return *self.comparison.system_names, self.name
+
+    def workload(self) -> Workload | None:
+        """Guess the pages and minutes that the new round adds for an evaluator."""
+        comparison, preview = self.comparison, self.preview
+        if not preview:
+            return None
+        return preview.workload(comparison.pages_each, comparison.rules.checks, comparison.round + 1)
 
 
 class Page(models.Model):

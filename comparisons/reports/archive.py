@@ -9,10 +9,11 @@ import msgspec
 from django.template.loader import render_to_string
 
 from comparisons.method.pages.content import Item
+from comparisons.method.pages.rules import LETTERS
 from comparisons.models import Comparison, Page
 from comparisons.reports import documents, tables
 from comparisons.reports.findings import findings
-from comparisons.services.scope import Scope, letter
+from comparisons.services.scope import Scope
 from evalsite.core.writing.tables import Table, write_table, write_zip
 from evalsite.workspace.database.snapshot import snapshot
 
@@ -34,7 +35,7 @@ def archive(comparison: Comparison) -> Iterator[bytes]:
 
 def _files(comparison: Comparison) -> Iterator[tuple[str, Iterable[bytes]]]:
     scope = Scope(comparison, anonymous=True)
-    systems = list(zip(map(letter, scope.positions), scope.systems, strict=True))
+    systems = list(zip(LETTERS, scope.systems, strict=False))
     context = {"comparison": comparison, "systems": systems, "is_ranking": scope.is_ranking}
     yield "README.txt", [render_to_string("comparisons/results/archive.txt", context).encode()]
     yield "methods.txt", [documents.methods_text(comparison).encode()]
@@ -101,5 +102,5 @@ def _shown(page: Page) -> bytes:
     ]
     found = {"page": page.number, "title": page.title, "check": page.is_check, "rows": rows}
     if not page.is_check:
-        found |= {"A": letter(page.system_a), "B": letter(page.system_b), "round": page.round}
+        found |= {"A": LETTERS[page.system_a], "B": LETTERS[page.system_b], "round": page.round}
     return msgspec.json.encode(found) + b"\n"

@@ -119,6 +119,6 @@ def _document(comparison: Comparison, name: str, format: str) -> bytes:
 
 
 def _opened(comparison: Comparison) -> Comparison:
-    if comparison.state == Comparison.State.DRAFT:
+    if comparison.is_draft:
         raise InputError(f"Comparison {comparison.pk} is a draft, so it has no results. Open voting first.")
     return comparison

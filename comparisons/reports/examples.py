@@ -56,8 +56,8 @@ def examples(counted: CountedVotes) -> dict[str, list[list[Example]]]:
     def example(item: int) -> Example:
         place = found.page[best[item]]
         page = pages[counted.pages.ids[place]]
-        _, row, entry = list(targets(page.content))[best[item] - found.first[place]]
-        return Example(entry.text if entry else row.name, row.name if entry else "", page, int(points[item]))
+        target = list(targets(page.content))[best[item] - found.first[place]]
+        return Example(target.name, target.row.name if target.item else "", page, int(points[item]))
 
     return {
         heading: [list(map(example, items)) for items in lists]

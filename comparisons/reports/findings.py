@@ -9,7 +9,6 @@ from comparisons.reports import standings, verdicts, wording
 from comparisons.reports.charts import charts, outcome_charts
 from comparisons.reports.examples import examples
 from comparisons.reports.summary import earlier_round, summarise
-from comparisons.services import closing
 from comparisons.services.counting import CountedVotes, count_votes
 from comparisons.services.scope import Scope, pair_key
 from evalsite.core.wording import listed
@@ -63,7 +62,7 @@ def page_context(found: Findings) -> dict[str, Any]:
 def pair_context(scope: Scope) -> dict[str, Any]:
     """Gather a pair's own votes, with what the whole ranking says of it."""
     assert scope.pair, "The caller has chosen one."
-    whole = count_votes(replace(scope, pair=None)).outcome(closing.rule(scope.comparison))
+    whole = count_votes(replace(scope, pair=None)).outcome()
     row = next(row for row in standings.pair_rows(whole) if row.key == pair_key(*scope.pair))
     return page_context(findings(scope)) | {
         "row": row,

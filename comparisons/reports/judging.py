@@ -6,11 +6,11 @@ import numpy as np
 
 from comparisons.method.pages.content import ROW, targets
 from comparisons.method.statistics.judging import beside, furthest_apart, leaders, model_placings
-from comparisons.method.statistics.judging_result import Disagreement, ModelResult, Placing, Shared
+from comparisons.method.statistics.judging_result import Disagreement, Likeness, ModelResult, Placing, Shared
 from comparisons.method.statistics.result import Rule
 from comparisons.method.statistics.votes import Votes
 from comparisons.models import Comparison, Judge, JudgedPage, Page
-from comparisons.services.counting import CountedVotes, relation_names
+from comparisons.services.counting import CountedVotes
 from evalsite.core.wording import counted, listed, number, share
 from evalsite.core.writing.tables import Table, Value
 
@@ -52,10 +52,8 @@ def _votes(judge: Judge, people: CountedVotes) -> Votes:
 def _result(judge: Judge, votes: Votes, people: CountedVotes, rule: Rule) -> ModelResult:
     names, theirs = people.scope.systems, people.votes
     shared = beside(votes, theirs, people.pages.items_by_round, names, rule)
-    margins, points = (
-        theirs.by_page.margin / np.maximum(1, theirs.by_page.cells),
-        theirs.points / np.maximum(1, theirs.seen_by),
-    )
+    margins = theirs.by_page.margin / np.maximum(1, theirs.by_page.cells)
+    points = theirs.points / np.maximum(1, theirs.seen_by)
     return ModelResult(
         name=judge.name,
         labelled="model-labelled",
@@ -82,8 +80,8 @@ def _apart(people: CountedVotes, place: int, target: int | None, model: int, mea
     names = dict(zip(people.scope.positions, people.scope.systems, strict=True))
     item, systems = "", [names[page.system_a], names[page.system_b]]
     if target is not None:
-        side, row, entry = list(targets(page.content))[target - people.pages.targets.first[place]]
-        item, systems = entry.text if entry else row.name, [systems[side]]
+        found = list(targets(page.content))[target - people.pages.targets.first[place]]
+        item, systems = found.name, [systems[found.system]]
     return Disagreement(page.number, page.title, item, systems, int(model), float(mean))
 
 
@@ -131,39 +129,32 @@ def sentences(models: Sequence[ModelResult]) -> Iterator[str]:
         )
         if shared := each.shared:
             among = shared.among_people
+            ending = "" if among.same_side is None else f", and two evaluators did in {_calls(among)}"
             yield (
                 f"On the {counted(shared.pages, 'page')} that people judged too, it made the same call as an evaluator "
-                f"in {_calls(shared.with_people.same_side, shared.with_people.pages)}"
-                + (
-                    "."
-                    if among.same_side is None
-                    else f", and two evaluators did in {_calls(among.same_side, among.pages)}."
-                )
+                f"in {_calls(shared.with_people)}{ending}."
             )
             yield each.verdict
 
 
-def _calls(same: float | None, alpha: float | None) -> str:
-    return f"{share(same or 0)} of cases" + (
-        "" if alpha is None else f" (Krippendorff's α = {number(alpha, 2)})"
-    )
+def _calls(likeness: Likeness) -> str:
+    alpha = "" if likeness.pages is None else f" (Krippendorff's α = {number(likeness.pages, 2)})"
+    return f"{share(likeness.same_side or 0)} of cases{alpha}"
 
 
 def votes_table(comparison: Comparison) -> Table:
     """Make the table of every model's votes: a row for each page that it judged, and one for each vote there."""
-    names, relations = comparison.system_names, relation_names(comparison)
+    names, relations = comparison.system_names, comparison.relation_names
     found = JudgedPage.objects.filter(judge__comparison=comparison).select_related("judge", "page")
 
     def rows() -> Iterator[tuple[Value, ...]]:
         for judged in found.order_by("judge", "page__number").iterator(200):
             page, shown = judged.page, list(targets(judged.page.content))
-            start, systems = (
-                (judged.judge.name, LABELLED, page.number, page.title),
-                (page.system_a, page.system_b),
-            )
-            for target, plus, minus, points in ROW.iter_unpack(judged.counts):
-                side, row, item = shown[target]
-                what = names[systems[side]], relations[row.relation], item.text if item else ""
+            start = judged.judge.name, LABELLED, page.number, page.title
+            systems = names[page.system_a], names[page.system_b]
+            for place, plus, minus, points in ROW.iter_unpack(judged.counts):
+                target = shown[place]
+                what = systems[target.system], relations[target.row.relation], target.item_text
                 yield *start, "vote", *what, plus - minus, points
             yield *start, "finished", "", "", "", None, 0
 

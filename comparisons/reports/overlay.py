@@ -74,13 +74,12 @@ def _unmarked(page: Page) -> tuple[list[tuple[Row, list[Side | None]]], list[tup
         if items is not None
     }
     marks = []
-    for system, row, item in targets(page.content):
-        side, mark = sides[row.relation, system], Marks(item.text if item else row.name)
-        if item:
+    for target in targets(page.content):
+        side, mark = sides[target.row.relation, target.system], Marks(target.name)
+        if target.item:
             side.items.append(mark)
         else:
             side.whole = mark
-        marks.append((system, mark))
-    return [
-        (row, [sides.get((row.relation, system)) for system in (A, B)]) for row in page.content.rows
-    ], marks
+        marks.append((target.system, mark))
+    rows = [(row, [sides.get((row.relation, system)) for system in (A, B)]) for row in page.content.rows]
+    return rows, marks

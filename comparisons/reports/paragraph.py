@@ -11,7 +11,7 @@ from comparisons.reports import judging
 from comparisons.reports.standings import pair_rows
 from comparisons.reports.verdicts import ALL
 from comparisons.reports.wording import NO_INTERVAL
-from comparisons.services.counting import CountedVotes, relation_names
+from comparisons.services.counting import CountedVotes
 from comparisons.services.scope import Scope
 from evalsite.core.wording import counted, listed, number, p_value, span, whole_range
 
@@ -78,7 +78,7 @@ def _material(scope: Scope, preview: Preview) -> Iterator[str]:
     yield f"{_sample(rules, preview)}{identical} gave {pages}."
     if account.strata:
         yield _strata(preview)
-    names = zip(relation_names(scope.comparison), account.pairing, strict=True)
+    names = zip(scope.comparison.relation_names, account.pairing, strict=True)
     if left_out := [name for name, relation in names if relation.left_out]:
         yield f"These relations were not compared: {'; '.join(left_out)}."
 

@@ -14,12 +14,10 @@ import msgspec
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
-from comparisons.method.pages.content import PageContent, targets
+from comparisons.method.pages.content import A, PageContent, targets
+from comparisons.method.pages.rules import LETTERS
 from comparisons.method.statistics.tally import Press, on_last_screen, undone_ids
 from comparisons.models import Assignment, Click, Comparison
-from comparisons.services.counting import relation_names
-from comparisons.services.scope import letter
-from comparisons.services.shares import pair_shares
 from evalsite.core.writing.tables import Table, Value
 from evalsite.workspace.database.snapshot import blocks, snapshot
 
@@ -49,22 +47,22 @@ class _Describer:
     """Turns a row of the pages' query into what the table says of that page."""
 
     def __init__(self, comparison: Comparison) -> None:
-        self.relations, self.names = relation_names(comparison), comparison.system_names
-        self.shares = pair_shares(comparison)
+        self.relations, self.names = comparison.relation_names, comparison.system_names
+        self.shares = preview.shares if (preview := comparison.preview) else {}
 
     def page(self, row: tuple[Any, ...]) -> _Page:
-        number, title, is_check, stored, a, b, *design = row
+        number, title, is_check, stored, a, b, subject, stratum, round = row
         found = [
-            (each.system, self.relations[each.row.relation], each.item.text if each.item else "", each.points)
+            (each.system, self.relations[each.row.relation], each.item_text, each.points)
             for each in targets(msgspec.json.decode(stored, type=PageContent))
         ]
         ends: list[Row] = [(), ()]
         if len(self.names) > 2 and is_check:
-            ends = [("", "", "", None, "", design[-1], None)] * 2
+            ends = [("", "", "", None, "", round, None)] * 2
         elif len(self.names) > 2:
             pair = self.names[a], self.names[b]
-            ends = [(name, *pair, *design, self.shares[a, b]) for name in pair]
-        return _Page((number, title, bool(is_check)), found, [letter(a), letter(b)], ends)
+            ends = [(name, *pair, subject, stratum, round, self.shares[a, b]) for name in pair]
+        return _Page((number, title, bool(is_check)), found, [LETTERS[a], LETTERS[b]], ends)
 
 
 def clicks(comparison: Comparison) -> Table:
@@ -89,40 +87,18 @@ def _cells(comparison: Comparison) -> Iterator[list[Row]]:
                     yield _click_rows(start, page, a_left, _presses(owned), comparison.click_cap)
                     owner, owned = next(by_assignment, (None, iter(())))
                 if finished_at is not None:
-                    side, time = _SIDES[a_left][0], _time(finished_at)
-                    yield [
-                        (
-                            *start,
-                            "finished",
-                            page.letters[0],
-                            side,
-                            "",
-                            "",
-                            None,
-                            None,
-                            0,
-                            time,
-                            *page.ends[0],
-                        )
-                    ]
+                    what = ("finished", page.letters[A], _SIDES[a_left][A], "", "", None, None, 0)
+                    yield [(*start, *what, _time(finished_at), *page.ends[A])]
 
 
 def _queries(comparison: Comparison) -> list[QuerySet[Any, Any]]:
     touched = Assignment.IS_CELL | Q(saved_at__isnull=False)
+    shown = ("number", "title", "is_check", "stored_content")
+    compared = ("system_a", "system_b", "subject", "stratum", "round")
     return [
         comparison.pages.filter(round__lte=comparison.round)
         .order_by("number")
-        .values_list(
-            "number",
-            "title",
-            "is_check",
-            "stored_content",
-            "system_a",
-            "system_b",
-            "subject",
-            "stratum",
-            "round",
-        ),
+        .values_list(*shown, *compared),
         Assignment.objects.filter(touched, page__comparison=comparison, page__round__lte=comparison.round)
         .order_by("page__number", "pk")
         .values_list(

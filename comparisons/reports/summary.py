@@ -14,8 +14,7 @@ from comparisons.method.statistics.result import KeptOutcome, Outcome, Result
 from comparisons.method.statistics.robustness import robustness, side_preference
 from comparisons.reports.judging import model_results
 from comparisons.reports.verdicts import verdict
-from comparisons.services import closing
-from comparisons.services.counting import CountedVotes, relation_names
+from comparisons.services.counting import CountedVotes
 from comparisons.services.scope import Scope
 from evalsite.core.errors import InputError
 
@@ -23,7 +22,7 @@ from evalsite.core.errors import InputError
 def summarise(counted: CountedVotes) -> Result:
     """Work out the outcome under the rule that holds, where it comes from, and how solid it is."""
     scope, votes = counted.scope, counted.votes
-    outcome = counted.outcome(closing.rule(scope.comparison))
+    outcome = counted.outcome()
     rounds = [] if scope.pair else list(scope.comparison.rounds.all())
     return Result(
         **vars(outcome),
@@ -50,7 +49,7 @@ def _groups_of_targets(counted: CountedVotes) -> Iterator[tuple[str, Ints, list[
     """Yield a sketch's relations or a term list's bands: which they are, each target's group, and their names."""
     comparison, targets = counted.comparison, counted.votes.targets
     if comparison.kind == Kind.SKETCH:
-        yield "relation", targets.relation, relation_names(comparison)
+        yield "relation", targets.relation, comparison.relation_names
     if comparison.kind == Kind.TERMS and targets.count:
         yield "band", *slices.bands(targets)
 

@@ -6,6 +6,7 @@ from dataclasses import astuple
 from datetime import datetime
 from functools import lru_cache
 from itertools import combinations
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -13,15 +14,15 @@ from django.db.models import Count, Q, Sum
 from numpy.typing import NDArray
 
 from comparisons.method.output import Kind
-from comparisons.method.pages.content import A, B, targets
+from comparisons.method.pages.content import A, B, Pair, targets
+from comparisons.method.pages.rules import LETTERS
 from comparisons.method.statistics import breakdowns, slices
 from comparisons.models import Assignment, Comparison, Evaluator
 from comparisons.reports import judging, raw, tallies
-from comparisons.reports.findings import findings
-from comparisons.services.counting import CountedVotes, count_votes, relation_names
+from comparisons.services.counting import CountedVotes, count_votes
 from comparisons.services.judging.pages import sheet_table
 from comparisons.services.roster import standings
-from comparisons.services.scope import Scope, letter
+from comparisons.services.scope import Scope
 from evalsite.core.writing.tables import BLOCK_ROWS, Table, Value
 from evalsite.workspace.database.snapshot import snapshot
 
@@ -67,11 +68,33 @@ def tally(scope: Scope) -> Columns:
 
 
 def systems(scope: Scope) -> Columns:
-    return _from_rows(tallies.SYSTEMS, tallies.system_rows(findings(scope).result))
+    outcome = count_votes(scope).outcome()
+    counts = ("score", "plus", "minus", "evaluators", "subjects")
+    rows = [
+        (each.name, each.rating, *each.rank, *attrgetter(*counts)(each), outcome.rule)
+        for each in outcome.systems
+    ]
+    return _from_rows(("system", "rating", "best_rank", "worst_rank", *counts, "rule"), rows)
 
 
 def strata(scope: Scope) -> Columns:
-    return _from_rows(tallies.STRATA, tallies.stratum_rows(findings(scope).result))
+    rule = scope.comparison.chance_rule
+    rows = [
+        (
+            each.name,
+            each.subjects,
+            each.cells,
+            pair.a,
+            pair.b,
+            pair.margin,
+            *(pair.interval or (None, None)),
+            rule,
+        )
+        for each in breakdowns.by_stratum(count_votes(scope).votes, scope.systems, rule)
+        for pair in each.pairs
+    ]
+    test = ("mean_margin", "interval_low", "interval_high", "rule")
+    return _from_rows(("stratum", "subjects", "cells", "system_a", "system_b", *test), rows)
 
 
 def pages(scope: Scope) -> Columns:
@@ -101,7 +124,7 @@ def _pair_names(counted: CountedVotes) -> NDArray[np.object_]:
 
 def relations(scope: Scope) -> Columns:
     """Give each relation's part of the two sums, or of a ranking's ratings."""
-    votes, names = count_votes(scope).votes, relation_names(scope.comparison)
+    votes, names = count_votes(scope).votes, scope.comparison.relation_names
     rows: list[tuple[Value, ...]]
     if scope.is_ranking:
         columns = [f"rating: {name}" for name in scope.systems]
@@ -119,17 +142,17 @@ def items(scope: Scope) -> Columns:
     comparison = scope.comparison
     with snapshot():
         counted = count_votes(scope)
-        texts = _item_texts(comparison, comparison.opened_at, comparison.round, scope.positions)
+        texts = _item_texts(comparison, comparison.opened_at, comparison.round, scope.pair)
     votes, found = counted.votes, counted.pages.targets
     ranks = found.rank.astype(object)
     ranks[found.whole] = None
     return {
         "page": np.array(counted.pages.numbers)[found.page],
         "title": _objects(counted.pages.titles)[found.page],
-        "relation": _objects(relation_names(comparison))[found.relation],
+        "relation": _objects(comparison.relation_names)[found.relation],
         "item": texts,
         "rank": ranks,
-        "system": _objects(list(map(letter, scope.positions)))[found.owner],
+        "system": _objects([LETTERS[position] for position in scope.positions])[found.owner],
         "system_name": _objects(scope.systems)[found.owner],
         "weight": found.weight,
         "evaluators": votes.seen_by,
@@ -143,13 +166,11 @@ def items(scope: Scope) -> Columns:
 
 @lru_cache(maxsize=2)
 def _item_texts(
-    comparison: Comparison, _opened_at: datetime, round: int, positions: tuple[int, ...]
+    comparison: Comparison, _opened_at: datetime, _round: int, pair: Pair | None
 ) -> NDArray[np.object_]:
-    found = comparison.real_pages.filter(round__lte=round, system_a__in=positions, system_b__in=positions)
-    contents = (page.content for page in found.order_by("number").iterator(200))
-    return _objects(
-        [each.item.text if each.item else "" for content in contents for each in targets(content)]
-    )
+    """Read each target's text, or take it from memory as `counting` does the pages."""
+    pages = Scope(comparison, pair=pair).pages.iterator(200)
+    return _objects([each.item_text for page in pages for each in targets(page.content)])
 
 
 def evaluators(scope: Scope) -> Columns:

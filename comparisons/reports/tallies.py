@@ -1,4 +1,4 @@
-"""The tables that state the result: a row for each pair, for each system, or for each stratum."""
+"""The tally: a row for each pair of systems, in one comparison or in all."""
 
 from collections.abc import Iterator
 
@@ -6,9 +6,7 @@ import numpy as np
 
 from comparisons.method.statistics.arrays import cross_sums
 from comparisons.method.statistics.ratings import pairs_of
-from comparisons.method.statistics.result import Result
 from comparisons.reports.verdicts import ahead_first
-from comparisons.services import closing
 from comparisons.services.counting import CountedVotes
 from evalsite.core.writing.tables import Value
 
@@ -20,29 +18,6 @@ TALLY = (
     *("evaluators", "excluded", "pages", "cells", "clicks", "plus_a", "minus_a", "plus_b", "minus_b"),
 )
 RANKING = ("round", "rating_a", "rating_b", "best_rank_a", "worst_rank_a", "best_rank_b", "worst_rank_b")
-SYSTEMS = (
-    "system",
-    "rating",
-    "best_rank",
-    "worst_rank",
-    "score",
-    "plus",
-    "minus",
-    "evaluators",
-    "subjects",
-    "rule",
-)
-STRATA = (
-    "stratum",
-    "subjects",
-    "cells",
-    "system_a",
-    "system_b",
-    "mean_margin",
-    "interval_low",
-    "interval_high",
-    "rule",
-)
 
 
 def tally_columns(rows: list[Row], *extra: str) -> tuple[str, ...]:
@@ -53,7 +28,7 @@ def tally_columns(rows: list[Row], *extra: str) -> tuple[str, ...]:
 def tally_rows(counted: CountedVotes) -> Iterator[Row]:
     """Yield a row for each pair: its own sums and counts, and the test of the difference of its ratings."""
     comparison, votes = counted.comparison, counted.votes
-    outcome, targets = counted.outcome(closing.rule(comparison)), votes.targets
+    outcome, targets = counted.outcome(), votes.targets
     count, page_pair = len(outcome.pairs), targets.design.pair
     plus, minus = (
         cross_sums(page_pair[targets.page], targets.system, each, (count, 2)).astype(int).tolist()
@@ -63,14 +38,10 @@ def tally_rows(counted: CountedVotes) -> Iterator[Row]:
     pages = np.bincount(page_pair[votes.by_page.seen], minlength=count).tolist()
     for at, (pair, positions) in enumerate(zip(outcome.pairs, pairs_of(len(outcome.systems)), strict=True)):
         a, b = (outcome.systems[position] for position in positions)
+        winner = ahead_first(pair)[0] if pair.margin else None
         values = (
             *(comparison.pk, comparison.name, str(comparison.kind), str(comparison.state), pair.a, pair.b),
-            *(
-                pair.score_a,
-                pair.score_b,
-                pair.score_a - pair.score_b,
-                ahead_first(pair)[0] if pair.margin else None,
-            ),
+            *(pair.score_a, pair.score_b, pair.score_a - pair.score_b, winner),
             pair.margin if outcome.is_ranking else outcome.mean_margin,
             *(*(pair.interval or (None, None)), pair.p, pair.df, pair.beyond_chance),
             *(people[at], len(outcome.excluded), pages[at], pair.cells, int(votes.by_pair.clicks[at])),
@@ -78,37 +49,3 @@ def tally_rows(counted: CountedVotes) -> Iterator[Row]:
             *(outcome.round, a.rating, b.rating, *a.rank, *b.rank, outcome.rule, outcome.is_ranking),
         )
         yield dict(zip((*TALLY, *RANKING, "rule", "is_ranking"), values, strict=True))
-
-
-def system_rows(result: Result) -> list[tuple[Value, ...]]:
-    return [
-        (
-            each.name,
-            each.rating,
-            *each.rank,
-            each.score,
-            each.plus,
-            each.minus,
-            each.evaluators,
-            each.subjects,
-            result.rule,
-        )
-        for each in result.systems
-    ]
-
-
-def stratum_rows(result: Result) -> list[tuple[Value, ...]]:
-    return [
-        (
-            each.name,
-            each.subjects,
-            each.cells,
-            pair.a,
-            pair.b,
-            pair.margin,
-            *(pair.interval or (None, None)),
-            result.rule,
-        )
-        for each in result.strata
-        for pair in each.pairs
-    ]

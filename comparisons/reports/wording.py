@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from comparisons.method.statistics.result import NoInterval, Outcome, Result
+from comparisons.method.statistics.result import Chance, NoInterval, Outcome, Result
 from comparisons.reports.verdicts import too_early
 from evalsite.core.wording import counted, listed, number, p_value, share, span
 
@@ -20,25 +20,23 @@ NO_INTERVAL: dict[NoInterval | None, str] = {
 
 def other_people(result: Outcome) -> str:
     """Answer "would other people, on other words, agree?"."""
-    if result.interval is None or result.p is None:
-        return _no_interval(result, result.no_interval, "two evaluators and two pages")
-    answer = _answer(result, result.interval, result.p, result.beyond_chance)
-    if not result.beyond_chance and result.evaluators <= FEW_EVALUATORS:
+    answer = _answer(result, result, "two evaluators and two pages")
+    if result.interval and not result.beyond_chance and result.evaluators <= FEW_EVALUATORS:
         return f"{answer} With so few evaluators the answer can seldom be yes."
     return answer
 
 
 def these_people(result: Outcome) -> str:
     """Answer "would the same evaluators agree on other words?"."""
-    chance = result.these_evaluators
+    return _answer(result, result.these_evaluators, "two pages")
+
+
+def _answer(result: Outcome, chance: Chance | Outcome, least: str) -> str:
+    """Put a test into words. `least` is what it takes to have an interval."""
     if chance.interval is None or chance.p is None:
-        return _no_interval(result, chance.no_interval, "two pages")
-    return _answer(result, chance.interval, chance.p, chance.beyond_chance)
-
-
-def _answer(result: Outcome, interval: tuple[float, float], p: float, beyond_chance: bool) -> str:
-    likely = f"The average margin would probably be from {span(interval)} (95% interval, {p_value(p)})"
-    if beyond_chance:
+        return _no_interval(result, chance.no_interval, least)
+    likely = f"The average margin would probably be from {span(chance.interval)} (95% interval, {p_value(chance.p)})"
+    if chance.beyond_chance:
         return f"Very likely. {likely}, and all of that range favours {result.winner}."
     return f"It is not clear. {likely}. That range includes zero, so either system could be the better one."
 

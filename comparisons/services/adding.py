@@ -32,8 +32,7 @@ def position_of(comparison: Comparison, name: str) -> int | None:
 
 def rows_for(comparison: Comparison, pairs: Mapping[str, str]) -> list[list[str]]:
     """Turn "earlier relation: the new system's", with "" for none, into rows of the pairing."""
-    pairing = comparison.preview.account.pairing if comparison.preview else []
-    rows = [[name or "" for name in relation.names] for relation in pairing]
+    rows = [[name or "" for name in relation.names] for relation in comparison.pairing]
     found = []
     for earlier, partner in pairs.items():
         fitting = [row for row in rows if key(with_placeholder(earlier)) in map(key, filter(None, row))]
@@ -56,11 +55,10 @@ def prepare(
 
     Small files, or any if `wait`, are read at once, and bad ones leave nothing behind.
     """
-    with outputs.receiving([given], comparison.owner, Kind(comparison.kind), comparison.systems.count()) as [
-        new
-    ]:
-        fresh = _locked(comparison)
-        if fresh.state == Comparison.State.DRAFT:
+    kind, position = Kind(comparison.kind), comparison.systems.count()
+    with outputs.receiving([given], comparison.owner, kind, position) as [new]:
+        fresh = comparison.locked()
+        if fresh.is_draft:
             raise InputError("This is still a draft. Add the system in its set-up, before voting opens.")
         outputs.check_room(fresh.systems.count() + 1)
         old = preparing.addition_of(fresh)
@@ -99,7 +97,7 @@ def correct(comparison: Comparison, options: ReadOptions) -> None:
 @transaction.atomic
 def discard(comparison: Comparison) -> None:
     """Forget the system that was being prepared, if there is one."""
-    fresh = _locked(comparison)
+    fresh = comparison.locked()
     if addition := preparing.addition_of(fresh):
         preparing.discard(fresh)
         addition.delete()
@@ -112,7 +110,7 @@ def open_round(comparison: Comparison) -> int:
     existing(comparison)
     prepared = opening.load_round(comparison)
     with transaction.atomic():
-        fresh = _locked(comparison)
+        fresh = comparison.locked()
         if fresh.pages_token != comparison.pages_token:
             raise InputError(preparing.JUST_CHANGED)
         addition = existing(fresh)
@@ -129,10 +127,6 @@ def open_round(comparison: Comparison) -> int:
     return len(prepared.made.pages)
 
 
-def _locked(comparison: Comparison) -> Comparison:
-    return Comparison.objects.select_for_update(no_key=True).get(pk=comparison.pk)
-
-
 def existing(comparison: Comparison) -> Addition:
     """Give the system that is being added, or refuse if there is none."""
     if addition := preparing.addition_of(comparison):
@@ -143,5 +137,5 @@ def existing(comparison: Comparison) -> Addition:
 @contextmanager
 def _changing(comparison: Comparison) -> Iterator[Addition]:
     with transaction.atomic():
-        yield existing(_locked(comparison))
+        yield existing(comparison.locked())
     preparing.start(comparison)

@@ -5,7 +5,7 @@ from typing import Any
 
 from comparisons.method.context.words import Line
 from comparisons.method.pages.blinding import Slots, blind
-from comparisons.method.pages.content import A, B, Item, PageContent, Row
+from comparisons.method.pages.content import Item, PageContent, Row
 from comparisons.models import Assignment, Click, Comparison, Evaluator
 from comparisons.services import context, dealing, preparing
 from comparisons.services.saving import Event, Vote
@@ -61,9 +61,11 @@ def _blinded(comparison: Comparison, sided: list[tuple[PageContent, bool]]) -> l
     """Blind the pages. Where the corpus has lines, a row's `lined` has a 1 or a 0 for each item of each side."""
     shown = [blind(content, a_left) for content, a_left in sided]
     with_lines = context.items_with_lines(comparison, [content for content, _ in sided])
-    for page, items in zip(shown, with_lines, strict=True):
-        for row in page["rows"] if items else ():
-            row["lined"] = ["".join("01"[item[0] in items] for item in side or ()) for side in row["sides"]]
+    for page, (content, _) in zip(shown, sided, strict=True):
+        for row in page["rows"] if any(item.text in with_lines for item in content.items()) else ():
+            row["lined"] = [
+                "".join("01"[item[0] in with_lines] for item in side or ()) for side in row["sides"]
+            ]
     return shown
 
 
@@ -73,7 +75,7 @@ def lines(evaluator: Evaluator, position: int, item: str) -> list[Line]:
     if dealt is None or evaluator.comparison.state != Comparison.State.OPEN:
         return []
     content = dealt.page.content
-    on_page = any(item in context.items_of(content, side) for side in (A, B))
+    on_page = any(each.text == item for each in content.items())
     return context.lines(evaluator.comparison, content.headword, item) if on_page else []
 
 
@@ -104,7 +106,7 @@ def practice_page(language: str) -> dict[str, Any]:
 
 def trial_pages(comparison: Comparison) -> list[dict[str, Any]]:
     """Pages for the researcher to try, in a fresh order and on fresh sides."""
-    if comparison.state == Comparison.State.DRAFT:
+    if comparison.is_draft:
         every = preparing.load_pages(comparison).with_checks
         contents = random.sample(every, min(TRIAL_PAGES, len(every)))
     else:

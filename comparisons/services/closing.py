@@ -1,4 +1,4 @@
-"""Pausing, closing and reopening voting, starting a round, and which rule for chance holds."""
+"""Pausing, closing and reopening voting, and starting a round."""
 
 from typing import Any
 
@@ -6,7 +6,6 @@ import msgspec
 from django.db import transaction
 from django.db.models import Max
 
-from comparisons.method.statistics.result import Rule
 from comparisons.models import Assignment, Click, Comparison, now_ms
 from comparisons.models.rounds import Round
 from comparisons.services import evaluators
@@ -16,15 +15,9 @@ from evalsite.core.errors import InputError
 State = Comparison.State
 
 
-def rule(comparison: Comparison) -> Rule:
-    """Give the closing rule once voting is closed, unless votes came after this round's first closing."""
-    is_final = comparison.state == State.CLOSED and not _this_round(comparison).late_votes
-    return "closing" if is_final else "watching"
-
-
 def reopening_warning(comparison: Comparison) -> str:
     """Say what reopening would cost, or nothing if it would cost nothing."""
-    if rule(comparison) == "watching":
+    if comparison.chance_rule == "watching":
         return ""
     return (
         "Any vote after this closing puts the result under the stricter watching rule for good, even once you close "
@@ -87,4 +80,4 @@ def _has_late_votes(reopened: Round) -> bool:
 def _outcome(comparison: Comparison) -> Any:
     from comparisons.services.counting import count_votes  # NumPy is slow to import.
 
-    return msgspec.to_builtins(count_votes(Scope(comparison, anonymous=True)).outcome(rule(comparison)))
+    return msgspec.to_builtins(count_votes(Scope(comparison, anonymous=True)).outcome())

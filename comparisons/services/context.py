@@ -1,8 +1,8 @@
 """Choosing a comparison's corpus and link, and looking up an item's concordance lines."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from types import EllipsisType
 
 from django.contrib.auth.models import User
@@ -54,32 +54,24 @@ def link_template(comparison: Comparison) -> str:
     return comparison.context.link_template if hasattr(comparison, "context") else ""
 
 
-def items_of(content: PageContent, side: int) -> Iterator[str]:
-    return (item.text for row in content.rows for item in row.sides[side] or ())
-
-
-def items_with_lines(comparison: Comparison, contents: Sequence[PageContent]) -> list[set[str]]:
-    """Give, for each page, the items that have lines."""
-    with _reading(comparison) as file:
-        return [
-            {item for side in (0, 1) for item in items_of(content, side) if file.has(fold(item))}
-            if file
-            else set()
-            for content in contents
-        ]
+def items_with_lines(comparison: Comparison, contents: Sequence[PageContent]) -> set[str]:
+    """Give the items of these pages that have lines."""
+    if not (file := _lines_file(comparison)):
+        return set()
+    folded = {item.text: fold(item.text) for content in contents for item in content.items()}
+    found = context_file.with_lines(file, folded.values())
+    return {item for item in folded if folded[item] in found}
 
 
 def lines(comparison: Comparison, headword: str, item: str) -> list[Line]:
     """Give an item's lines, those that hold the headword first."""
-    with _reading(comparison) as file:
-        found = file.lines(fold(headword), fold(item)) + file.lines("", fold(item)) if file else []
-    return list(dict.fromkeys(found))[:LINES_EACH]
+    file, keys = _lines_file(comparison), [(fold(headword), fold(item)), ("", fold(item))]
+    return list(dict.fromkeys(context_file.lines(file, keys)))[:LINES_EACH] if file else []
 
 
-def _reading(comparison: Comparison) -> AbstractContextManager[context_file.LinesFile | None]:
-    if hasattr(comparison, "context") and comparison.context.search:
-        return context_file.reading(comparison.context.lines_file)
-    return nullcontext()
+def _lines_file(comparison: Comparison) -> Path | None:
+    context = getattr(comparison, "context", None)
+    return context.lines_file if context and context.search else None
 
 
 def summary(comparison: Comparison) -> Summary:
@@ -116,7 +108,7 @@ def change(
     If `start`, a search that is quick is done now, and any other is left to a worker.
     """
     with uploads.receiving(*([files] if files else [])) as received, transaction.atomic():
-        Comparison.objects.select_for_update().get(pk=comparison.pk)
+        comparison.locked()
         context, _ = Context.objects.get_or_create(comparison=comparison)
         before = context.corpus
         if link_template is not None:

@@ -4,8 +4,8 @@ It is a SQLite database of its own, written once, so that storing a million line
 """
 
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 
 from comparisons.method.context.words import Key, Line
@@ -21,26 +21,22 @@ def write(path: Path, lines: Iterable[tuple[Key, Line]]) -> set[str]:
         return {item for (item,) in database.execute("SELECT item FROM lines WHERE headword = ''")}
 
 
-class LinesFile:
-    def __init__(self, database: sqlite3.Connection) -> None:
-        self._database = database
-
-    def lines(self, headword: str, item: str) -> list[Line]:
-        query = "SELECT before, match, after FROM lines WHERE headword = ? AND item = ? ORDER BY rowid"
-        return [Line(*row) for row in self._database.execute(query, (headword, item))]
-
-    def has(self, item: str) -> bool:
-        query = "SELECT 1 FROM lines WHERE headword = '' AND item = ?"
-        return self._database.execute(query, (item,)).fetchone() is not None
+def lines(path: Path, keys: Iterable[Key]) -> list[Line]:
+    """Give the lines of each key in turn."""
+    query = "SELECT before, match, after FROM lines WHERE headword = ? AND item = ? ORDER BY rowid"
+    return [Line(*row) for row in _look_up(path, query, keys)]
 
 
-@contextmanager
-def reading(path: Path) -> Iterator[LinesFile | None]:
-    """Open the file, or give None if a new search has just removed it."""
+def with_lines(path: Path, items: Iterable[str]) -> set[str]:
+    """Pick out the items that have any line."""
+    query = "SELECT item FROM lines WHERE headword = ? AND item = ? LIMIT 1"
+    return {item for (item,) in _look_up(path, query, (("", item) for item in items))}
+
+
+def _look_up(path: Path, query: str, keys: Iterable[Key]) -> list[tuple[str, ...]]:
     try:
         database = sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True)
     except sqlite3.OperationalError:
-        yield None
-        return
+        return []  # A new search has just removed the file.
     with closing(database):
-        yield LinesFile(database)
+        return [row for key in keys for row in database.execute(query, key)]

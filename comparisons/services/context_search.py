@@ -1,14 +1,16 @@
 """The job that searches a comparison's corpus for the items on its pages."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import cache, partial
+from itertools import zip_longest
 
 from comparisons.method.context.search import find_lines
 from comparisons.method.context.words import Key, fold
+from comparisons.method.pages.content import PageContent
 from comparisons.models import Comparison, Context
 from comparisons.readers.context import Texts, read_corpus
 from comparisons.services import context_file, preparing
-from comparisons.services.context import items_of
 from evalsite.core.errors import InputError
 from evalsite.workspace import jobs, uploads
 from evalsite.workspace.models import Job, new_token
@@ -54,8 +56,20 @@ def _items(comparison: Comparison) -> dict[int | None, set[Key]]:
     """Give the headwords and items of each system, by its position, and those of attention checks under None."""
     found: dict[int | None, set[Key]] = defaultdict(set)
     folded = cache(fold)
-    for system_a, system_b, is_check, content in preparing.every_page(comparison):
-        for side, system in enumerate((system_a, system_b)):
-            pairs = ((folded(content.headword), folded(item)) for item in items_of(content, side))
-            found[None if is_check else system].update(pairs)
+    for systems, content in _pages(comparison):
+        for side, system in enumerate(systems):
+            found[system].update(
+                (folded(content.headword), folded(item.text)) for item in content.items(side)
+            )
     return found
+
+
+def _pages(comparison: Comparison) -> Iterator[tuple[tuple[int | None, int | None], PageContent]]:
+    """Yield each page with its two systems, of which a check has none. A draft gives what is prepared."""
+    if not comparison.is_draft:
+        for page in preparing.in_batches(comparison.pages.all()):
+            yield (None, None) if page.is_check else (page.system_a, page.system_b), page.content
+    elif comparison.pages_token:
+        made = preparing.load_pages(comparison)
+        for place, content in zip_longest(made.places, made.with_checks):
+            yield (place.a, place.b) if place else (None, None), content

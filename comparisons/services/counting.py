@@ -4,21 +4,19 @@ from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property, lru_cache
-from itertools import compress, repeat
+from itertools import combinations, compress, repeat
 from typing import Any
 
 import numpy as np
 
 from comparisons.method.output import Kind
-from comparisons.method.pages.relations import readable_name
+from comparisons.method.pages.content import Pair
 from comparisons.method.statistics.arrays import Ints
 from comparisons.method.statistics.outcome import outcome
-from comparisons.method.statistics.ratings import pairs_of
-from comparisons.method.statistics.result import Outcome, Rule
+from comparisons.method.statistics.result import Outcome
 from comparisons.method.statistics.votes import Design, Targets, Votes
 from comparisons.models import Assignment, Comparison
 from comparisons.services.scope import Scope
-from comparisons.services.shares import Pair, pair_shares, stratum_shares
 from evalsite.workspace.database.snapshot import blocks, snapshot
 
 SMALLEST_PUBLIC_GROUP = 5
@@ -77,12 +75,12 @@ class CountedVotes:
     def comparison(self) -> Comparison:
         return self.scope.comparison
 
-    def outcome(self, rule: Rule) -> Outcome:
-        """Work out the sums, the ratings and the tests."""
+    def outcome(self) -> Outcome:
+        """Work out the sums, the ratings, and the tests by the rule that holds."""
         return outcome(
             self.votes,
             self.scope.systems,
-            rule,
+            self.comparison.chance_rule,
             provisional=self.comparison.state != Comparison.State.CLOSED,
             round=self.comparison.round,
             excluded=list(self.excluded),
@@ -97,7 +95,7 @@ def count_votes(scope: Scope) -> CountedVotes:
     """Read the cells of everyone who is not excluded."""
     comparison, personal = scope.comparison, not scope.anonymous
     with snapshot():
-        pages = pages_of(scope)
+        pages = _pages(comparison, comparison.opened_at, comparison.round, scope.pair)
         everyone = list(comparison.evaluators.values_list("pk", "number", "exclusion", "answers", "label"))
         cells = Assignment.objects.filter(
             Assignment.IS_CELL, evaluator__comparison=comparison, evaluator__exclusion=""
@@ -124,12 +122,6 @@ def count_votes(scope: Scope) -> CountedVotes:
         excluded={f"E{number}": reason * personal for _, number, reason, _, _ in everyone if reason},
         labels={f"E{number}": label for _, number, _, _, label in everyone if label and personal},
     )
-
-
-def relation_names(comparison: Comparison) -> list[str]:
-    """List the relations' names in the order that pages number them, with "…" for a grammar's slots."""
-    preview = comparison.preview
-    return [readable_name(relation.name) for relation in preview.account.pairing] if preview else []
 
 
 def _public_answers(scope: Scope, answers: list[dict[str, str]], voted: list[bool]) -> list[dict[str, str]]:
@@ -162,41 +154,40 @@ def _places(ids: list[int], places: dict[int, int]) -> Ints:
     return np.fromiter(map(places.get, ids, repeat(-1)), np.int64, len(ids))
 
 
-def pages_of(scope: Scope) -> Pages:
-    """Read a scope's pages, or take them from memory: within a round they never change."""
-    comparison = scope.comparison
-    return _pages(comparison, comparison.opened_at, comparison.round, scope.positions)
-
-
 @lru_cache(maxsize=4)
-def _pages(comparison: Comparison, _opened_at: datetime, round: int, positions: tuple[int, ...]) -> Pages:
-    """`_opened_at` is part of the cache's key, because an id could come round again after a restore."""
-    query = comparison.real_pages.filter(round__lte=round, system_a__in=positions, system_b__in=positions)
+def _pages(comparison: Comparison, _opened_at: datetime, _round: int, pair: Pair | None) -> Pages:
+    """Read the pages of one pair or of all, or take them from memory: within a round they never change.
+
+    `_opened_at` is part of the cache's key, because an id could come round again after a restore.
+    """
+    scope = Scope(comparison, pair=pair)
     ids, numbers, titles, rounds, targets, subjects, strata, a, b = _columns(
-        query.order_by("number"),
-        *("pk", "number", "title", "round", "targets", "subject", "stratum", "system_a", "system_b"),
+        scope.pages, "pk", "number", "title", "round", "targets", "subject", "stratum", "system_a", "system_b"
     )
-    design = _design(comparison, positions, list(zip(a, b, strict=True)), subjects, strata)
+    design = _design(scope, list(zip(a, b, strict=True)), subjects, strata)
     return Pages(ids, numbers, titles, rounds, Targets(targets, design), comparison.kind != Kind.TERMS)
 
 
-def _design(
-    comparison: Comparison,
-    positions: tuple[int, ...],
-    pairs: list[Pair],
-    subjects: list[int],
-    strata: list[str],
-) -> Design:
-    places = {(positions[a], positions[b]): place for place, (a, b) in enumerate(pairs_of(len(positions)))}
-    preview = comparison.preview
-    drawn = [each.name for each in preview.account.strata if each.sampled] if preview else []
+def _design(scope: Scope, pairs: list[Pair], subjects: list[int], strata: list[str]) -> Design:
+    """Describe what each page compares, given its pair, its subject and its stratum."""
+    preview, parts = scope.comparison.preview, list(zip(pairs, strata, strict=True))
+    assert preview, "Only a draft has none."
+    places = {pair: place for place, pair in enumerate(combinations(scope.positions, 2))}
+    drawn = [each.name for each in preview.account.strata if each.sampled]
     names = {name: place for place, name in enumerate(dict.fromkeys([*drawn, *strata]))}
-    parts = list(zip(pairs, strata, strict=True))
-    overall, within = pair_shares(comparison), stratum_shares(comparison, Counter(parts))
-    if len(positions) == 2:
-        overall, within = dict.fromkeys(overall, 1.0), dict.fromkeys(within, 1.0)
+    # With two systems the shares are left out, as 1, so that a margin is the mean of the pages that people saw.
+    overall, within = dict.fromkeys(pairs, 1.0), dict.fromkeys(parts, 1.0)
+    if scope.is_ranking:
+        overall, sampled = (
+            preview.shares,
+            {(each.a, each.b): each.subjects_by_stratum for each in preview.pairs},
+        )
+        within = {
+            (pair, name): pages / sampled[pair].get(name, pages)
+            for (pair, name), pages in Counter(parts).items()
+        }
     return Design(
-        systems=len(positions),
+        systems=len(scope.positions),
         pair=np.array([places[pair] for pair in pairs], int),
         subject=np.array(subjects, int),
         share=np.array([overall[pair] for pair in pairs], float),

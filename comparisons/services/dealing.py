@@ -18,11 +18,6 @@ CHOICE = 100
 """A batch is chosen from this many of the least-covered subjects."""
 
 
-def locked(comparison_id: int) -> Comparison:
-    """Read the comparison afresh, and make others who would deal from it wait for this transaction."""
-    return Comparison.objects.select_for_update(no_key=True).get(pk=comparison_id)
-
-
 @transaction.atomic
 def stock(comparison: Comparison) -> Pool:
     """Put the pages of any new round into the pool, and give everyone who has started their share of them."""
@@ -78,7 +73,7 @@ def deal(evaluator: Evaluator, until: int | None = None) -> None:
     if evaluator.holds_until and evaluator.assignments.filter(position__lt=until).count() == until:
         return
     with transaction.atomic():
-        comparison = locked(evaluator.comparison_id)
+        comparison = evaluator.comparison.locked()
         current = comparison.evaluators.filter(pk=evaluator.pk).first()
         if current and comparison.state == Comparison.State.OPEN:
             stock(comparison)
@@ -88,18 +83,13 @@ def deal(evaluator: Evaluator, until: int | None = None) -> None:
 def _deal_up_to(comparison: Comparison, evaluator: Evaluator, until: int) -> None:
     coverage.hold(evaluator)
     coverage.take_back_abandoned(comparison)
-    columns = (
-        "position",
-        "page__is_check",
-        "page__round",
-        "page__subject",
-        "page__system_a",
-        "page__system_b",
+    dealt = evaluator.assignments.values_list("position", flat=True)
+    real = evaluator.assignments.filter(page__is_check=False).values_list(
+        "page__round", "page__subject", "page__system_a", "page__system_b", "a_left"
     )
-    dealt = list(evaluator.assignments.values_list(*columns, "a_left"))
-    hand = Hand(((a, b), a_left) for _, is_check, _, _, a, b, a_left in dealt if not is_check)
-    seen = {(round, subject) for _, is_check, round, subject, *_ in dealt if not is_check}
-    empty = sorted(set(range(min(until, evaluator.total))) - {row[0] for row in dealt})
+    hand = Hand(((a, b), a_left) for _, _, a, b, a_left in real)
+    seen = {(round, subject) for round, subject, *_ in real}
+    empty = sorted(set(range(min(until, evaluator.total))) - set(dealt))
     for start in range(0, len(empty), BATCH):
         seen |= _deal_batch(comparison, evaluator, empty[start : start + BATCH], hand, seen)
 

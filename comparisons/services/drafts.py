@@ -12,13 +12,11 @@ from comparisons.method.pages.rules import Rules
 from comparisons.models import Comparison
 from comparisons.readers.sample import read_strata
 from comparisons.services import context, deleting, outputs, preparing
-from comparisons.services.outputs import Given, NewOutput
+from comparisons.services.outputs import Given
 from evalsite.core.errors import InputError
 from evalsite.workspace import jobs, uploads
 from evalsite.workspace.models import Upload
 from evalsite.workspace.store import write_file
-
-__all__ = ["NewOutput", "changing", "create", "duplicate", "locked_draft", "set_rules", "set_strata"]
 
 
 def create(
@@ -59,8 +57,8 @@ def create(
 
 def locked_draft(comparison: Comparison) -> Comparison:
     """Fetch the comparison afresh and lock it, if it can still be changed."""
-    fresh = Comparison.objects.select_for_update().get(pk=comparison.pk)
-    if fresh.state != Comparison.State.DRAFT:
+    fresh = comparison.locked()
+    if not fresh.is_draft:
         raise InputError(
             "Voting has been opened, so the pages are frozen. Duplicate the comparison to change them."
         )

@@ -38,8 +38,8 @@ def _take_numbers(locked: Comparison, count: int) -> int:
 @transaction.atomic
 def invite(comparison: Comparison, count: int = 0, labels: Sequence[str] = ()) -> list[Evaluator]:
     """Make a personal link for each label, and unlabelled ones to make up `count`."""
-    comparison = dealing.locked(comparison.pk)
-    if comparison.state == Comparison.State.DRAFT:
+    comparison = comparison.locked()
+    if comparison.is_draft:
         raise InputError("Open voting first; then you can make links.")
     if count < 0 or comparison.evaluators.count() + max(count, len(labels)) > MAX_EVALUATORS:
         raise InputError(f"A comparison can have from 0 to {MAX_EVALUATORS:,} evaluators.")
@@ -55,7 +55,7 @@ def invite(comparison: Comparison, count: int = 0, labels: Sequence[str] = ()) -
 def check_room(comparison: Comparison) -> None:
     """Raise `TurnedAwayError` unless the open link can take one more."""
     if comparison.state != Comparison.State.OPEN:
-        raise TurnedAwayError("paused" if comparison.state == Comparison.State.DRAFT else comparison.state)
+        raise TurnedAwayError("paused" if comparison.is_draft else comparison.state)
     joined = Q(through_open_link=True)
     found = comparison.evaluators.aggregate(
         everyone=Count("pk"),
@@ -92,7 +92,7 @@ def join(
     consent: str | None = None,
 ) -> Evaluator:
     """Press Start on the open link. The same visit, or the same id from a platform, is the same evaluator."""
-    comparison = dealing.locked(comparison.pk)
+    comparison = comparison.locked()
     token = salted_hmac("visit", visit, comparison.secret, algorithm="sha256").hexdigest()[:32]
     same = Q(token=token)
     if participant.platform:
@@ -115,7 +115,7 @@ def join(
 @transaction.atomic
 def start(evaluator: Evaluator, answers: dict[str, str] | None = None, consent: str | None = None) -> None:
     """Press Start, which counts only once. `consent` is the text that they were shown, by default the present one."""
-    comparison = dealing.locked(evaluator.comparison_id)
+    comparison = evaluator.comparison.locked()
     if comparison.state != Comparison.State.OPEN:
         raise TurnedAwayError(comparison.state)
     pool = dealing.stock(comparison)
@@ -148,7 +148,7 @@ def include(evaluator: Evaluator) -> None:
 @transaction.atomic
 def _change(evaluator: Evaluator, field: str, value: object) -> None:
     """Set a field that decides whether the evaluator's pages count as covered."""
-    dealing.stock(dealing.locked(evaluator.comparison_id))
+    dealing.stock(evaluator.comparison.locked())
     setattr(evaluator, field, value)
     Evaluator.objects.filter(pk=evaluator.pk).update(**{field: value})
     coverage.recount(evaluator.comparison_id, [evaluator.pk])

@@ -34,7 +34,7 @@ def load_round(comparison: Comparison) -> RoundPages:
 
 def open_voting(comparison: Comparison) -> None:
     """Freeze the draft's pages and the rules that shaped them, or reopen a comparison."""
-    if comparison.state != Comparison.State.DRAFT:
+    if not comparison.is_draft:
         return closing.set_state(comparison, Comparison.State.OPEN)
     prepared, preview = load_round(comparison), comparison.preview
     assert preview, "It is stored with the pages."

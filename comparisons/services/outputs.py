@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
-from string import ascii_uppercase
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -12,7 +11,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from comparisons.method.output import Kind
-from comparisons.method.pages.rules import MAX_SYSTEMS
+from comparisons.method.pages.rules import LETTERS, MAX_SYSTEMS
 from comparisons.models import Comparison, Output, System
 from comparisons.services.output_files import Parts
 from evalsite.core.errors import InputError
@@ -76,7 +75,7 @@ def receiving(
             _keep(each, next(unused), owner, kind, letter)
             if isinstance(each, NewOutput)
             else _reuse(each, kind)
-            for each, letter in zip(given, ascii_uppercase[first:], strict=False)
+            for each, letter in zip(given, LETTERS[first:], strict=False)
         ]
 
 
@@ -111,10 +110,7 @@ def users_of(upload: Upload) -> QuerySet[Comparison]:
 
 def is_shared(upload: Upload, comparison: Comparison) -> bool:
     """Whether reading the upload differently would change another comparison, or this one's frozen pages."""
-    frozen = (
-        comparison.state != Comparison.State.DRAFT
-        and comparison.systems.filter(output__upload=upload).exists()
-    )
+    frozen = not comparison.is_draft and comparison.systems.filter(output__upload=upload).exists()
     return frozen or users_of(upload).exclude(pk=comparison.pk).exists()
 
 
@@ -178,7 +174,7 @@ def note_parts(comparison: Comparison, output: Output, parts: Parts) -> None:
             owner=output.owner, kind=output.kind, name=name, part=part, contents=contents
         )
         found.append(Named(new, name))
-    if comparison.state == Comparison.State.DRAFT:
+    if comparison.is_draft:
         named = named_in(comparison)
         first = next(at for at, each in enumerate(named) if each.output.upload_id == upload.pk)
         place(

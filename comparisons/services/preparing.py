@@ -4,14 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
-from itertools import zip_longest
 from pathlib import Path
 
 import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
 
-from comparisons.method.pages.content import PageContent
 from comparisons.method.pages.page_set import PageSet
 from comparisons.models import Addition, Comparison, Output, Page
 from comparisons.services import context
@@ -77,7 +75,7 @@ def queue(comparison: Comparison, *, new_outputs: bool = False) -> None:
     reads = [{"output": pk} for pk in unread.values() if pk not in large]
     jobs.enqueue(comparison, READ_TASK, [*({"output": pk, "then": large[1:]} for pk in large[:1]), *reads])
     jobs.enqueue(comparison, PAGES_TASK, [{"new_outputs": new_outputs or pending}], stage=jobs.Stage.COMBINE)
-    if comparison.state == Comparison.State.DRAFT:
+    if comparison.is_draft:
         context.queue(comparison)
 
 
@@ -153,14 +151,3 @@ def in_batches(pages: QuerySet[Page]) -> Iterator[Page]:
     while batch := list(pages.filter(number__gt=last).order_by("number")[:PAGES_AT_ONCE]):
         yield from batch
         last = batch[-1].number
-
-
-def every_page(comparison: Comparison) -> Iterator[tuple[int, int, bool, PageContent]]:
-    """Give each page's two systems, whether it is a check, and its content. A draft gives what is prepared."""
-    if comparison.state != Comparison.State.DRAFT:
-        for page in in_batches(comparison.pages.all()):
-            yield page.system_a, page.system_b, page.is_check, page.content
-    elif comparison.pages_token:
-        made = load_pages(comparison)
-        for place, content in zip_longest(made.places, made.with_checks):
-            yield (place.a, place.b, False, content) if place else (0, 1, True, content)

@@ -31,9 +31,8 @@ CHOICES_DROPPED = (
 def run_read(job: Job) -> None:
     comparison = Comparison.objects.get(pk=job.work_id)
     output = Output.objects.select_related("upload").get(pk=job.arguments["output"])
-    is_draft = comparison.state == Comparison.State.DRAFT
-    rules = comparison.rules if is_draft else _late_rules(comparison)
-    parts = output_files.read(output, rules, MAX_SYSTEMS if is_draft else 1, job.advance)
+    rules, room = (comparison.rules, MAX_SYSTEMS) if comparison.is_draft else (_late_rules(comparison), 1)
+    parts = output_files.read(output, rules, room, job.advance)
     with preparing.finishing(job) as locked:
         outputs.note_parts(locked, output, parts)
         if later := job.arguments.get("then"):
@@ -44,16 +43,12 @@ def run_pages(job: Job) -> None:
     comparison = Comparison.objects.get(pk=job.work_id)
     if any(output.upload.state != Upload.State.READ for output in preparing.outputs_of(comparison)):
         return
-    is_draft, addition = comparison.state == Comparison.State.DRAFT, preparing.addition_of(comparison)
+    addition = preparing.addition_of(comparison)
+    rules = replace(comparison.rules, pairs={}, pairing=addition.pairing) if addition else comparison.rules
     try:
-        with _indexed(comparison) as systems:
-            rules = (
-                replace(comparison.rules, pairs={}, pairing=addition.pairing)
-                if addition
-                else comparison.rules
-            )
+        with _indexed(comparison, addition) as systems:
             kept = drop_unknown_choices(systems, rules) if job.arguments.get("new_outputs") else rules
-            pages, preview = _make(comparison, systems, kept, job)
+            pages, preview = _make(comparison, addition, systems, kept, job)
     except RulesError as error:
         with preparing.finishing(job):
             Comparison.objects.filter(pk=comparison.pk).update(rules_problem=str(error))
@@ -64,7 +59,7 @@ def run_pages(job: Job) -> None:
     try:
         with preparing.finishing(job):
             stored = {"stored_preview": msgspec.to_builtins(preview)}
-            own = stored | {"stored_rules": msgspec.to_builtins(kept)} if is_draft else {}
+            own = stored | {"stored_rules": msgspec.to_builtins(kept)} if comparison.is_draft else {}
             Comparison.objects.filter(pk=comparison.pk).update(pages_token=comparison.pages_token, **own)
             Addition.objects.filter(comparison=comparison).update(pairing=kept.pairing, **stored)
     except BaseException:
@@ -73,24 +68,24 @@ def run_pages(job: Job) -> None:
 
 
 def _make(
-    comparison: Comparison, systems: Sequence[Index], rules: Rules, job: Job
+    comparison: Comparison, addition: Addition | None, systems: Sequence[Index], rules: Rules, job: Job
 ) -> tuple[PageSet, Preview]:
     strata = None
     if comparison.strata_name:
         strata = msgspec.json.decode(comparison.strata_file.read_bytes(), type=list[Traits])
-    if (addition := preparing.addition_of(comparison)) and (earlier := comparison.preview):
+    if addition and (earlier := comparison.preview):
         return add_pages(systems, rules, earlier, addition.against, strata, job.advance)
     return make_pages(systems, rules, strata, job.advance)
 
 
 @contextmanager
-def _indexed(comparison: Comparison) -> Iterator[list[Index]]:
+def _indexed(comparison: Comparison, addition: Addition | None) -> Iterator[list[Index]]:
     """Open every system's output, and that of one being added."""
-    found, addition = preparing.outputs_of(comparison), preparing.addition_of(comparison)
+    found = preparing.outputs_of(comparison)
     if len(found) < 2:
         raise InputError(preparing.TOO_FEW)
     outputs.check_room(len(found))
-    names = [*comparison.system_names, *([addition.name] if addition else [])]
+    names = (addition or comparison).system_names
     founders = comparison.systems.filter(round=1).count()
     late_rules = _late_rules(comparison) if len(found) > founders else comparison.rules
     with ExitStack() as stack:

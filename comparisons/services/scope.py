@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import QuerySet
+
 from comparisons.method.output import Kind
-from comparisons.models import Comparison
+from comparisons.method.pages.rules import LETTERS
+from comparisons.models import Comparison, Page
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,12 @@ class Scope:
         return tuple(names[position] for position in self.positions)
 
     @property
+    def pages(self) -> QuerySet[Page]:
+        """The real pages of these systems, in order of number."""
+        among = {"system_a__in": self.positions, "system_b__in": self.positions}
+        return self.comparison.real_pages.filter(round__lte=self.comparison.round, **among).order_by("number")
+
+    @property
     def is_ranking(self) -> bool:
         return len(self.positions) > 2
 
@@ -41,11 +50,6 @@ class Scope:
         return "band" if self.is_ranking else "page"
 
 
-def letter(position: int) -> str:
-    """Give the letter that stands for a system in addresses and tables."""
-    return chr(ord("A") + position)
-
-
 def pair_key(a: int, b: int) -> str:
     """Name a pair of positions in an address, as "A-C"."""
-    return "-".join(map(letter, sorted((a, b))))
+    return f"{LETTERS[min(a, b)]}-{LETTERS[max(a, b)]}"

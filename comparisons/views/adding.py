@@ -23,7 +23,7 @@ from evalsite.workspace.forms import CorrectionForm, errors_on
 
 def add(request: HttpRequest, pk: int) -> HttpResponse:
     comparison = access.managed(request, Comparison, pk)
-    if comparison.state == Comparison.State.DRAFT:
+    if comparison.is_draft:
         return redirect("comparisons:setup", pk)
     addition = preparing.addition_of(comparison)
     if "start" in request.POST and not addition:  # A second click, or a second tab.

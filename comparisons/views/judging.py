@@ -24,7 +24,7 @@ class VotesForm(forms.Form):
 
 def models(request: HttpRequest, pk: int) -> HttpResponse:
     comparison = access.managed(request, Comparison, pk)
-    if comparison.state == Comparison.State.DRAFT:
+    if comparison.is_draft:
         return redirect("comparisons:setup", pk)
     if "delete" in request.POST:
         comparison.judges.filter(name=request.POST["delete"].replace("\0", "")).delete()

@@ -24,7 +24,7 @@ EVALUATORS_A_PAGE = 50
 
 def evaluator_list(request: HttpRequest, pk: int) -> HttpResponse:
     comparison = access.managed(request, Comparison, pk)
-    if comparison.state == Comparison.State.DRAFT:
+    if comparison.is_draft:
         return redirect("comparisons:setup", pk)
     action = request.POST.get("action", "")
     actions: dict[str, Callable[[], None]] = {

@@ -77,7 +77,7 @@ class Visit:
 
 def _visit(request: HttpRequest, pk: int | None, token: str | None, *, draft: bool = False) -> Visit:
     comparison = access.readable(request, Comparison, pk, token)
-    if comparison.state == Comparison.State.DRAFT and not draft:
+    if comparison.is_draft and not draft:
         raise Http404
     scope = Scope(comparison, anonymous=pk is None)
     pairs = {pair_key(*pair): pair for pair in combinations(scope.positions, 2) if scope.is_ranking}
@@ -94,7 +94,7 @@ def results(request: HttpRequest, pk: int | None = None, token: str | None = Non
     visit = _visit(request, pk, token, draft=True)
     scope, comparison = visit.scope, visit.comparison
     manages = not scope.anonymous and comparison.is_managed_by(request.user)
-    if comparison.state == Comparison.State.DRAFT:
+    if comparison.is_draft:
         return redirect("comparisons:setup", pk) if manages else visit.render("draft")
     with snapshot():
         if visit.round:
@@ -120,7 +120,7 @@ def results(request: HttpRequest, pk: int | None = None, token: str | None = Non
 @require_POST
 def close(request: HttpRequest, pk: int) -> HttpResponse:
     comparison = access.managed(request, Comparison, pk)
-    if comparison.state != Comparison.State.DRAFT:
+    if not comparison.is_draft:
         closing.set_state(comparison, Comparison.State.CLOSED)
     return redirect(comparison)
 
@@ -163,13 +163,9 @@ def table(request: HttpRequest, name: str, pk: int | None = None, token: str | N
 
 def page(request: HttpRequest, number: int, pk: int | None = None, token: str | None = None) -> HttpResponse:
     visit = _visit(request, pk, token)
-    positions, names = visit.scope.positions, visit.comparison.system_names
-    pages = visit.comparison.real_pages.filter(system_a__in=positions, system_b__in=positions)
+    pages, names = visit.scope.pages, visit.comparison.system_names
     shown = get_object_or_404(pages, number=number)
-    votes, titles = (
-        overlay(shown, anonymous=visit.scope.anonymous),
-        pages.order_by("number").values("number", "title"),
-    )
+    votes, titles = overlay(shown, anonymous=visit.scope.anonymous), pages.values("number", "title")
     neighbours = titles.filter(number__lt=number).last(), titles.filter(number__gt=number).first()
     return visit.render(
         "page",

@@ -52,7 +52,7 @@ def setup(request: HttpRequest, pk: int) -> HttpResponse:
     if "correct" in request.POST:
         return _correct(request, comparison)
     to_open = "open" in request.POST
-    if to_open and comparison.state != Comparison.State.DRAFT:  # A second click, or a second tab.
+    if to_open and not comparison.is_draft:  # A second click, or a second tab.
         return redirect("comparisons:evaluators", pk)
     form, invite = RulesForm(request.POST, comparison), InviteForm(request.POST)
     if form.is_valid():
@@ -99,7 +99,7 @@ def setup_page(
 ) -> HttpResponse:
     """Render the set-up, with any forms that were posted with errors."""
     status, preview = preparing.status(comparison), comparison.preview
-    draft, rules = comparison.state == Comparison.State.DRAFT, comparison.rules
+    draft, rules = comparison.is_draft, comparison.rules
     systems = list(comparison.systems.select_related("output__upload"))
     names, workload = comparison.system_names, comparison.workload()
     pairing = preview.account.pairing if preview and comparison.kind == Kind.SKETCH else []

@@ -11,6 +11,7 @@ from comparisons.method.pages.blinding import Slots
 from comparisons.method.pages.content import targets
 from comparisons.method.pages.rules import Rules
 from comparisons.services import dealing, drafts, evaluators, opening, saving
+from comparisons.services.outputs import NewOutput
 
 FRUIT_A = {
     "apple": ["pear", "plum", "tree"],
@@ -57,7 +58,7 @@ NAMES = (
 
 
 def new_output(lists, name, file="c.csv"):
-    return drafts.NewOutput([SimpleUploadedFile(file, plain_csv(lists)[1])], name)
+    return NewOutput([SimpleUploadedFile(file, plain_csv(lists)[1])], name)
 
 
 def draft(a=FRUIT_A, b=FRUIT_B, *more, owner=None, names=NAMES, **rules):

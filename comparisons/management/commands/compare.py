@@ -119,7 +119,7 @@ class Command(EvalsiteCommand):
                 self.open(comparison, preview, options)
         finally:
             comparison.refresh_from_db()
-            if comparison.state == Comparison.State.DRAFT:
+            if comparison.is_draft:
                 deleting.delete(comparison)
 
     def describe(self, comparison: Comparison) -> Preview:

@@ -54,7 +54,7 @@ def _check(
 
 
 def _items(page: PageContent) -> dict[str, Item]:
-    return {key(item.text): item for row in page.rows for side in row.sides for item in side or ()}
+    return {key(item.text): item for item in page.items()}
 
 
 def _unrelated_items(page: PageContent, pages: Sequence[PageContent], chance: random.Random) -> list[Item]:

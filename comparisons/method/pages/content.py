@@ -10,6 +10,9 @@ A, B = 0, 1
 ITEM_POINTS = 1
 RELATION_POINTS = 2
 
+Pair = tuple[int, int]
+"""Two systems' positions, the earlier first."""
+
 ROW = struct.Struct("<4i")
 """For a target: system, weight, relation, and rank, which is 0 for a whole relation.
 
@@ -45,6 +48,10 @@ class PageContent(Struct, gc=False):
     hidden: int
     """Common items, with those of relations that do not differ and so have no row."""
 
+    def items(self, *sides: int) -> list[Item]:
+        """List the items that differ, row by row: those of the given sides, or of both."""
+        return [item for row in self.rows for side in sides or (A, B) for item in row.sides[side] or ()]
+
 
 class Target(NamedTuple):
     """Something with a pair of buttons: an item, or one side of a relation if `item` is None."""
@@ -57,9 +64,19 @@ class Target(NamedTuple):
     def points(self) -> int:
         return ITEM_POINTS if self.item else RELATION_POINTS
 
+    @property
+    def name(self) -> str:
+        """Its item's text, or its relation's name."""
+        return self.item.text if self.item else self.row.name
+
+    @property
+    def item_text(self) -> str:
+        """Its item's text, which is empty for a whole relation."""
+        return self.item.text if self.item else ""
+
 
 def targets(content: PageContent) -> Iterator[Target]:
-    """A's targets from the top, then B's. Stored clicks name a target by its place in this order."""
+    """Yield A's targets from the top, then B's. Stored clicks name a target by its place in this order."""
     for system in (A, B):
         for row in content.rows:
             items = row.sides[system]

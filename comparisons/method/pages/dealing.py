@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-Pair = tuple[int, int]
+from comparisons.method.pages.content import Pair
+
 MOST_AHEAD = 1
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from comparisons.method.output import Kind
 from comparisons.method.pages.blinding import drop_one_sided_details
-from comparisons.method.pages.content import Item, PageContent, Row
+from comparisons.method.pages.content import A, B, Item, PageContent, Pair, Row
 from comparisons.method.pages.headwords import Forms, Headword
 from comparisons.method.pages.index import Index, scales_differ
 from comparisons.method.pages.items import (
@@ -25,8 +25,6 @@ from comparisons.method.pages.rules import TERMS_PER_PAGE, Rules
 from comparisons.method.pages.selection import Selection
 
 T = TypeVar("T")
-Pair = tuple[int, int]
-"""Two systems' positions, the earlier first."""
 Sketch = dict[int, KeyedList]
 """A system's lists for one headword, by their relations' places in the pairing."""
 
@@ -156,9 +154,7 @@ class Differ:
 
 def bands_needed(terms: PageContent) -> int:
     """Count the pages that a pair's differing terms fill."""
-    return ceil(
-        max((len(side or ()) for row in terms.rows for side in row.sides), default=0) / TERMS_PER_PAGE
-    )
+    return ceil(max(len(terms.items(side)) for side in (A, B)) / TERMS_PER_PAGE)
 
 
 def band(terms: PageContent, number: int, bands: int) -> PageContent:

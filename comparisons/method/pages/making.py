@@ -8,8 +8,8 @@ from itertools import combinations
 from comparisons.method.output import Kind
 from comparisons.method.pages import refusals, sampling
 from comparisons.method.pages.checks import make_checks, model_page
-from comparisons.method.pages.content import PageContent
-from comparisons.method.pages.diff import Differ, Entry, Pair, band, bands_needed
+from comparisons.method.pages.content import PageContent, Pair
+from comparisons.method.pages.diff import Differ, Entry, band, bands_needed
 from comparisons.method.pages.headwords import Match, find_in, match_headwords, shown
 from comparisons.method.pages.index import Index
 from comparisons.method.pages.page_set import Contents, PageSet, Place, encode
@@ -40,7 +40,7 @@ def make_pages(
 ) -> tuple[PageSet, Preview]:
     """Make the first round: every pair of systems, on the headwords that all of them have."""
     matches, warnings = _shared_headwords(systems, rules)
-    candidates, not_found = sampling.listed(matches, [] if systems[0].kind == Kind.TERMS else rules.headwords)
+    candidates, not_found = sampling.candidates(matches, systems[0].kind, rules)
     groups = sampling.stratify(candidates, strata)
     depth = rules.depth or min(system.longest for system in systems)
     selection = Selection(
@@ -86,7 +86,7 @@ def add_pages(
     matches = match_headwords([system.headwords for system in systems[:founders]])
     later = [find_in(matches, system.headwords) for system in systems[founders:]]
     forms = {match: (*match, *(found.get(match) for found in later)) for match in matches}
-    candidates, _ = sampling.listed(matches, [] if systems[0].kind == Kind.TERMS else rules.headwords)
+    candidates, _ = sampling.candidates(matches, systems[0].kind, rules)
     size = rules.sample_size or selection.proposed_sample
     drawn, _ = sampling.draw(sampling.stratify(candidates, strata), size, rules.seed)
     entries = [Entry(shown(candidates[at]), forms[candidates[at]], stratum) for at, stratum in drawn.items()]
@@ -149,7 +149,7 @@ class _RoundMaker:
         """Note the sample and the quota that fit the evaluators' time."""
         subjects = [[page for _, page in pages] for pages in self._subjects(probe, counting=False)]
         pages = [page for pages in subjects for page in pages]
-        items = sum(len(side or ()) for page in pages for row in page.rows for side in row.sides)
+        items = sum(len(page.items()) for page in pages)
         with_page = max(1, sum(map(bool, subjects))) / max(1, len(subjects))
         sample, quota = propose(
             evaluators, minutes, seconds_a_page(len(pages), items), self.rules.checks, with_page

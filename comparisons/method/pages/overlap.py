@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
+from comparisons.method.pages.content import Pair
 from comparisons.method.pages.headwords import Forms
 from comparisons.method.pages.index import Index
 from comparisons.method.pages.items import distinct
@@ -17,25 +18,26 @@ Member = tuple[int, str]
 
 
 def best_matches(
-    systems: Sequence[Index],
-    shared: Sequence[Forms],
-    pairs: set[tuple[int, int]],
-    depth: int,
-    match_case: bool,
+    systems: Sequence[Index], shared: Sequence[Forms], pairs: set[Pair], depth: int, match_case: bool
 ) -> Iterator[tuple[float, Member, Member]]:
     """Give the relations that are each other's single best match within these pairs of systems, with their Dice."""
     spread = shared[:: max(1, min(len(pairs), len(shared) // ENOUGH_HEADWORDS))]
-    return _mutual_best(_dice(systems, spread, pairs, depth, match_case))
+    sizes, overlap = _count_items(systems, spread, pairs, depth, match_case)
+    dice = {(a, b): 2 * count / (sizes[a] + sizes[b]) for (a, b), count in overlap.items()}
+    rivals: dict[tuple[Member, int], list[float]] = defaultdict(list)
+    for (a, b), score in dice.items():
+        rivals[a, b[0]].append(score)
+        rivals[b, a[0]].append(score)
+    for (a, b), score in dice.items():
+        alone = all(sum(other >= score for other in rivals[side]) == 1 for side in [(a, b[0]), (b, a[0])])
+        if score >= MIN_DICE and overlap[a, b] >= MIN_SHARED and alone:
+            yield score, a, b
 
 
-def _dice(
-    systems: Sequence[Index],
-    shared: Sequence[Forms],
-    pairs: set[tuple[int, int]],
-    depth: int,
-    match_case: bool,
-) -> dict[tuple[Member, Member], tuple[float, int]]:
-    """Give Dice's coefficient over (headword, item) pairs, and their number, for relations that share any."""
+def _count_items(
+    systems: Sequence[Index], shared: Sequence[Forms], pairs: set[Pair], depth: int, match_case: bool
+) -> tuple[Counter[Member], Counter[tuple[Member, Member]]]:
+    """Count the (headword, item) pairs of each relation, and those that two relations share."""
     sizes: Counter[Member] = Counter()
     overlap: Counter[tuple[Member, Member]] = Counter()
     for forms in shared:
@@ -50,17 +52,4 @@ def _dice(
             overlap.update(
                 (a, b) for each in in_a.keys() & in_b.keys() for a in in_a[each] for b in in_b[each]
             )
-    return {(a, b): (2 * count / (sizes[a] + sizes[b]), count) for (a, b), count in overlap.items()}
-
-
-def _mutual_best(
-    scores: dict[tuple[Member, Member], tuple[float, int]],
-) -> Iterator[tuple[float, Member, Member]]:
-    rivals: dict[tuple[Member, int], list[float]] = defaultdict(list)
-    for (a, b), (dice, _) in scores.items():
-        rivals[a, b[0]].append(dice)
-        rivals[b, a[0]].append(dice)
-    for (a, b), (dice, count) in scores.items():
-        alone = all(sum(other >= dice for other in rivals[side]) == 1 for side in [(a, b[0]), (b, a[0])])
-        if dice >= MIN_DICE and count >= MIN_SHARED and alone:
-            yield dice, a, b
+    return sizes, overlap

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
-from comparisons.method.pages.diff import Diff, Pair
+from comparisons.method.pages.content import Pair
+from comparisons.method.pages.diff import Diff
 from comparisons.method.pages.selection import Selection
 from comparisons.method.pages.workload import Workload, seconds_a_page
 
@@ -79,15 +80,14 @@ class Preview:
         return sum(system.items for system in self.systems)
 
     @property
-    def minutes(self) -> int:
-        return self.workload(None, 0).minutes
+    def shares(self) -> dict[Pair, float]:
+        """Each pair's share of the subjects on which it has a page. The rest are known ties."""
+        return {(pair.a, pair.b): pair.pages / max(1, pair.subjects) for pair in self.pairs}
 
     def workload(self, quota: int | None, checks: int, first_round: int = 1) -> Workload:
         """Guess the pages and time of an evaluator who gets at most `quota` pages from a round on, and the checks."""
-        subjects, pairs = (
-            sum(self.subjects[first_round - 1 :]),
-            [p for p in self.pairs if p.round >= first_round],
-        )
+        subjects = sum(self.subjects[first_round - 1 :])
+        pairs = [pair for pair in self.pairs if pair.round >= first_round]
         pages = min(quota or subjects, subjects) + min(checks, self.subjects[-1])
         seconds = seconds_a_page(sum(pair.pages for pair in pairs), sum(pair.differences for pair in pairs))
         return Workload(pages, max(1, round(pages * seconds / 60)))
@@ -115,7 +115,7 @@ class RoundCounter:
         self.preview.account.hidden += diff.content.hidden if rows else 0
         for side, position in enumerate(diff.pair):
             system = self.preview.systems[position]
-            texts = [item.text for row in rows for item in row.sides[side] or ()]
+            texts = [item.text for item in diff.content.items(side)]
             buttons = sum(len(row.sides[side] or ()) for row in rows if not row.whole)
             pair.differences += len(texts)
             system.items += len(texts)

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 
-from comparisons.method.pages.diff import Differ, Entry, Pair
+from comparisons.method.pages.content import Pair
+from comparisons.method.pages.diff import Differ, Entry
 from comparisons.method.pages.headwords import match_headwords
 from comparisons.method.pages.index import Index
 from comparisons.method.pages.items import key

@@ -9,7 +9,9 @@ from evalsite.core.errors import InputError
 
 DEFAULT_DEPTH = {Kind.SKETCH: 10, Kind.THESAURUS: 20, Kind.TERMS: 1000}
 TERMS_PER_PAGE = 20
-MAX_SYSTEMS = 12
+LETTERS = "ABCDEFGHIJKL"
+"""Stand for the systems in addresses, options and tables, by position."""
+MAX_SYSTEMS = len(LETTERS)
 MAX_PAGES = 200_000
 
 RANGES = {

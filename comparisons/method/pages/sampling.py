@@ -6,9 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from comparisons.method.output import Kind
 from comparisons.method.pages.headwords import Match, shown
 from comparisons.method.pages.items import key, readable
-from comparisons.method.pages.rules import RulesError
+from comparisons.method.pages.rules import Rules, RulesError
 
 BANDS = ("high frequency", "middle frequency", "low frequency")
 MAX_STRATA = 60
@@ -41,11 +42,11 @@ class Group(NamedTuple):
     frequencies: tuple[float, float] | None = None
 
 
-def listed(matches: list[Match], headwords: list[str]) -> tuple[list[Match], list[str]]:
+def candidates(matches: list[Match], kind: Kind, rules: Rules) -> tuple[list[Match], list[str]]:
     """Keep the listed headwords, or all if none is listed. Also give the listed ones that are not shared."""
-    if not headwords:
+    if kind == Kind.TERMS or not rules.headwords:
         return matches, []
-    wanted = {key(word): word for word in headwords}
+    wanted = {key(word): word for word in rules.headwords}
     kept = [match for match in matches if key(match[0].lemma) in wanted]
     if not kept:
         raise RulesError("None of the listed headwords is in every output. Put one headword on each line.")

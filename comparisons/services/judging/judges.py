@@ -83,7 +83,7 @@ def _named(comparison: Comparison, name: str, model: str) -> Judge:
         0 < len(name) <= MAX_NAME and name.isprintable() and len(model) <= MAX_MODEL and model.isprintable()
     ):
         raise InputError(f"Give a name of 1 to {MAX_NAME} characters, and a model of at most {MAX_MODEL}.")
-    Comparison.objects.select_for_update(no_key=True).filter(pk=comparison.pk).exists()
+    comparison.locked()
     if comparison.judges.exclude(name=name).count() >= MAX_JUDGES:
         raise InputError(f"A comparison can hold the votes of {MAX_JUDGES} models. Delete one first.")
     return comparison.judges.get_or_create(name=name)[0]

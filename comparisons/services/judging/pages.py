@@ -15,7 +15,7 @@ QUESTIONS_AT_ONCE = 100
 
 def sheet_of(comparison: Comparison) -> Sheet:
     """Give the sides and ids of the real pages. A model gets no attention checks."""
-    if comparison.state == Comparison.State.DRAFT:
+    if comparison.is_draft:
         raise InputError(
             f"Comparison {comparison.pk} is a draft, so its pages can change. Open voting first."
         )

@@ -41,11 +41,8 @@ class LocalRun(Run):
     def __init__(self, comparison: Comparison, name: str, model: str, *, restart: bool) -> None:
         self._judge = judges.begin_run(comparison, name, model, restart=restart)
         self._a_left = pages.sheet_of(comparison).a_left
-        self.prompt, self.judged, self.total = (
-            self._judge.prompt,
-            self._judge.pages.count(),
-            len(self._a_left),
-        )
+        self.prompt, self.total = self._judge.prompt, len(self._a_left)
+        self.judged = self._judge.pages.count()
 
     def next_questions(self, after: int) -> list[Question]:
         return pages.questions(self._judge, after)

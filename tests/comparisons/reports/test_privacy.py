@@ -11,6 +11,7 @@ from django.test import Client
 from comparisons.method.output import Kind
 from comparisons.method.pages.rules import Rules
 from comparisons.services import drafts, evaluators, opening, running
+from comparisons.services.outputs import NewOutput
 from comparisons.services.participants import Participant
 from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace import sharing
@@ -29,7 +30,7 @@ def marked(systems, django_user_model):
             f"{h},{i},{MARK}\n" for h, (i,) in lists.items()
         )
         options = ReadOptions(columns={"headword": f"{MARK} head", "item": f"{MARK} word"})
-        return drafts.NewOutput([SimpleUploadedFile(f"{MARK} {name}.csv", rows.encode())], name, options)
+        return NewOutput([SimpleUploadedFile(f"{MARK} {name}.csv", rows.encode())], name, options)
 
     comparison = drafts.create(
         django_user_model.objects.create_user(MARK, f"{MARK}@example.org"),

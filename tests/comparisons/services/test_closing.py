@@ -86,14 +86,14 @@ def test_a_stale_copy_of_the_comparison_cannot_reopen_unrecorded(comparison):
     close(comparison)
     closing.set_state(stale, Comparison.State.PAUSED)
     vote(started(reopen(stale)), "w0", {"a0": 1})
-    assert closing.rule(close(comparison)) == "watching"
+    assert close(comparison).chance_rule == "watching"
 
 
 def test_each_round_has_its_own_first_closing_and_an_earlier_round_stays_as_it_was(comparison, signed_in):
     judged(comparison, 5, [2, 0])
     first = json.loads(content(close(comparison), "result"))
     add(comparison)
-    assert (comparison.round, comparison.state, closing.rule(comparison)) == (2, "open", "watching")
+    assert (comparison.round, comparison.state, comparison.chance_rule) == (2, "open", "watching")
     waiting = downloads.result(comparison)
     assert [each.rating is None for each in waiting.systems] == [False, False, True]
     assert "There are no votes on gamma." in signed_in.get(comparison.get_absolute_url()).text

@@ -68,7 +68,7 @@ def test_lines_with_the_headword_come_first_and_last_through_opening():
     assert shares(comparison) == [("alpha", 3, 6), ("beta", 1, 6)]
     contents = [page.content for page in comparison.pages.order_by("title")]
     found = context.items_with_lines(Comparison.objects.get(), contents)
-    assert found == [{"plum", "tree", "quince"}, set(), {"acorn"}]
+    assert found == {"plum", "tree", "quince", "acorn"}
 
 
 def test_new_rules_bring_a_new_search_and_leave_one_file_of_lines(files_dir):
@@ -106,8 +106,8 @@ def test_giving_up_an_addition_does_not_lose_a_waiting_search(monkeypatch):
 def test_the_items_of_attention_checks_get_lines_too():
     comparison = voting.opened(checks=3)
     checks = [page.content for page in comparison.pages.filter(is_check=True)]
-    items = [{item for side in (0, 1) for item in context.items_of(each, side)} for each in checks]
-    with_corpus(comparison, file(".\n".join(set().union(*items)).encode()))
+    items = {item.text for each in checks for item in each.items()}
+    with_corpus(comparison, file(".\n".join(items).encode()))
     assert len(checks) == 3
     assert context.items_with_lines(Comparison.objects.get(), checks) == items
 

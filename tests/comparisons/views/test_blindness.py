@@ -11,6 +11,7 @@ from comparisons.method.pages.blinding import fingerprint
 from comparisons.method.pages.rules import Rules
 from comparisons.models import Assignment
 from comparisons.services import adding, drafts, evaluators, opening, running
+from comparisons.services.outputs import NewOutput
 from tests.comparisons.views.driving import press, until_saved
 from tests.comparisons.voting import distinct_lists, new_output, opened, started
 
@@ -49,9 +50,7 @@ def export(system, word, own):
 
 def comparison_of(owner, order, **rules):
     sides = [
-        drafts.NewOutput(
-            [export(SYSTEMS[n], word, ["pqrs", "tuvw"][n]) for word in WORDS], SYSTEMS[n]["name"]
-        )
+        NewOutput([export(SYSTEMS[n], word, ["pqrs", "tuvw"][n]) for word in WORDS], SYSTEMS[n]["name"])
         for n in order
     ]
     comparison = drafts.create(

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from comparisons.method.output import Kind
 from comparisons.services import context, drafts, evaluators, opening
+from comparisons.services.outputs import NewOutput
 from tests.accessibility import PHONE, assert_accessible
 from tests.comparisons.views.driving import begin, press, scores, until_saved
 from tests.comparisons.voting import opened
@@ -44,9 +45,7 @@ def test_an_example_is_short_with_its_term_marked_and_opens_in_full(new_tab, liv
         "item,example\n" + "".join(f'{t},"{sentence.format(t.upper())}"\n' for t in terms[n:][:20])
         for n in (0, 20)
     )
-    sides = [
-        drafts.NewOutput([SimpleUploadedFile(f"{n}.csv", table.encode())]) for n, table in enumerate(tables)
-    ]
+    sides = [NewOutput([SimpleUploadedFile(f"{n}.csv", table.encode())]) for n, table in enumerate(tables)]
     opening.open_voting(comparison := drafts.create(None, Kind.TERMS, *sides, wait=True))
     tab = begin(new_tab(), live_server.url + evaluators.invite(comparison, 1)[0].path)
     assert sorted(tab.locator("mark").all_inner_texts()) == sorted(term.upper() for term in terms)
