@@ -47,17 +47,11 @@ class NextRoundSerializer(serializers.Serializer[Comparison]):
     def to_representation(self, comparison: Any) -> dict[str, Any]:
         status, addition = preparing.status(comparison), preparing.addition_of(comparison)
         ready = bool(addition and comparison.pages_token)
-        parts: dict[str, Any] = {
-            "status": status,
-            "ready": ready,
-            "name": None,
-            "output": None,
-            "against": "",
-        }
-        parts["preview"] = addition.preview if addition and ready else None
+        parts: dict[str, Any] = {"status": status, "ready": ready, "against": ""}
         if addition:
             against = "" if addition.against is None else comparison.system_names[addition.against]
             parts |= {"name": addition.name, "output": addition.output, "against": against}
+        parts["preview"] = addition.preview if addition and ready else None
         return super().to_representation(parts)  # type: ignore[arg-type]
 
 

@@ -71,16 +71,12 @@ class ResultViewSet(Resource):
         shown, names = get_object_or_404(comparison.real_pages, number=number), comparison.system_names
         votes = overlay(shown, anonymous=False)
         rows = [{"relation": row.name, "sides": sides} for row, sides in votes.rows]
-        return self.respond(
-            VotedPageSerializer,
-            vars(votes)
-            | {
-                "number": number,
-                "title": shown.title,
-                "systems": (names[shown.system_a], names[shown.system_b]),
-                "rows": rows,
-            },
-        )
+        page = {
+            "number": number,
+            "title": shown.title,
+            "systems": (names[shown.system_a], names[shown.system_b]),
+        }
+        return self.respond(VotedPageSerializer, page | vars(votes) | {"rows": rows})
 
     @extend_schema(
         description=f"These are the names and their formats:\n\n{DOWNLOADS}",

@@ -19,8 +19,8 @@ from comparisons.api.serializers import (
     SystemNameSerializer,
 )
 from comparisons.api.systems import SystemSerializer
-from comparisons.forms.systems import LETTERS
 from comparisons.method.output import Kind
+from comparisons.method.pages.rules import LETTERS
 from comparisons.models import Comparison, System
 from comparisons.services import drafts, mending, outputs, preparing
 from evalsite.core.errors import InputError
@@ -32,7 +32,7 @@ from evalsite.workspace.api.uploads import ReadOptionsSerializer
 from evalsite.workspace.api.views import WorkViewSet
 from evalsite.workspace.downloads import table_attachment
 
-SIDE = one_of("side", LETTERS)
+SIDE = one_of("side", LETTERS.lower())
 TAKES_FILES = ("add_system", "replace_system", "add_files", "set_strata")
 
 
@@ -66,9 +66,10 @@ class SetupActions(WorkViewSet[Comparison]):
         if not comparison.is_draft and not preparing.addition_of(comparison):
             raise InputError("Voting has been opened. Read each page with its votes, under pages/.")
         made = preparing.load_pages(comparison)
-        places = [(at, made.places[at]) for at in self.page_of(range(len(made.pages)))]
+        places = {at: made.places[at] for at in self.page_of(range(len(made.pages)))}
         pages = [
-            asdict(made.contents[at]) | {"systems": (p.a, p.b), "stratum": p.stratum} for at, p in places
+            asdict(made.contents[at]) | {"systems": (place.a, place.b), "stratum": place.stratum}
+            for at, place in places.items()
         ]
         return self.respond_page(PreparedPageSerializer, pages)
 

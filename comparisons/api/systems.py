@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from comparisons.forms.systems import LETTERS
+from comparisons.method.pages.rules import LETTERS
 from comparisons.models import Output
 from comparisons.services import outputs
 from evalsite.core.reading.options import ReadOptions
@@ -66,7 +66,7 @@ class SystemsSerializer(Strict):
 
     def get_fields(self) -> dict[str, AnyField]:
         return super().get_fields() | {
-            name: field for each in LETTERS for name, field in _slot(f"_{each}").items()
+            name: field for each in LETTERS.lower() for name, field in _slot(f"_{each}").items()
         }
 
     def validate(self, values: dict[str, Any]) -> dict[str, Any]:

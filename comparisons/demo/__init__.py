@@ -23,7 +23,7 @@ RANKING_EVALUATORS = 18
 VARIANT_ITEMS = 6
 NAMES = {Kind.TERMS: "Beekeeping terms", Kind.THESAURUS: "Similar words", Kind.SKETCH: "Word sketches"}
 
-Row = tuple[str, str, str]
+Entry = tuple[str, str, str]
 """A headword, a relation and an item, which ends in a star if it is a poor one."""
 
 
@@ -52,7 +52,7 @@ def create_demo(owner: User) -> None:
     closing.set_state(ranking, Comparison.State.CLOSED)
 
 
-def _variants(rows: list[Row], flaws: dict[str, int]) -> Iterator[NewOutput]:
+def _variants(rows: list[Entry], flaws: dict[str, int]) -> Iterator[NewOutput]:
     """Make thesauri from the two written ones' items, each with its own number of poor items a headword."""
     chance, pools = random.Random(0), defaultdict[tuple[str, bool], list[str]](list)
     for word, _, item in dict.fromkeys(rows):
@@ -66,13 +66,13 @@ def _variants(rows: list[Row], flaws: dict[str, int]) -> Iterator[NewOutput]:
         yield _output(name, drawn)
 
 
-def _rows(data: dict[str, Any], system: int) -> Iterator[Row]:
+def _rows(data: dict[str, Any], system: int) -> Iterator[Entry]:
     for word, entry in data["lists"].items():
         for relation, both in (entry if isinstance(entry, dict) else {"": entry}).items():
             yield from ((word, relation, item) for item in both[system].split(", "))
 
 
-def _output(name: str, marked: Iterable[Row]) -> NewOutput:
+def _output(name: str, marked: Iterable[Entry]) -> NewOutput:
     rows = [(word, relation, item.rstrip("*")) for word, relation, item in marked]
     content = b"".join(write_table(Table("", ["headword", "relation", "item"], rows), "csv"))
     return NewOutput([SimpleUploadedFile(f"{name}.csv", content)])

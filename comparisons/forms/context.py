@@ -31,7 +31,13 @@ class ContextForm(forms.Form):
     )
 
     def __init__(
-        self, data: Any, files: Any, *, user: User, comparison: Comparison, summary: context.Summary
+        self,
+        data: Any = None,
+        files: Any = None,
+        *,
+        user: User,
+        comparison: Comparison,
+        summary: context.Summary,
     ) -> None:
         encoding = summary.corpus.upload.options.encoding if summary.corpus else ""
         initial = {"corpus": summary.corpus, "encoding": encoding, "link_template": summary.link_template}

@@ -1,4 +1,4 @@
-"""The form that shapes a draft's pages."""
+"""The forms that shape a draft's pages."""
 
 from dataclasses import replace
 
@@ -9,6 +9,7 @@ from comparisons.forms.pairing import posted_rows
 from comparisons.method.output import Kind
 from comparisons.method.pages.rules import DEFAULT_DEPTH, RANGES, Rules
 from comparisons.models import Comparison
+from evalsite.workspace.forms import FilesField
 
 
 def lines_of(text: str) -> list[str]:
@@ -91,3 +92,12 @@ class RulesForm(forms.Form):
             if (rows := posted_rows(self.posted, self.stored.chosen_rows)) != self.stored.chosen_rows:
                 given |= {"pairs": {}, "pairing": rows}
         return replace(self.stored, **given)
+
+
+class StrataForm(forms.Form):
+    prefix = "strata"
+    chosen = FilesField(
+        label="Table of strata",
+        help_text="Headwords with a column “frequency”, “pos” or “stratum”. Frequencies make three bands, which a "
+        "part of speech crosses. A random sample takes equally from each stratum, and results are given for each.",
+    )

@@ -1,20 +1,20 @@
 """The forms that give a comparison its systems."""
 
-from string import ascii_lowercase
 from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
+from django.http import QueryDict
 
 from comparisons.method.output import Kind
-from comparisons.method.pages.rules import MAX_SYSTEMS
-from comparisons.models import KINDS, Comparison, Output
+from comparisons.method.pages.rules import LETTERS, MAX_SYSTEMS
+from comparisons.models import KINDS, Comparison, Output, System
+from comparisons.readers import OUTPUT_ROLES, REPEATABLE_ROLES
 from comparisons.services import outputs
 from comparisons.services.outputs import Given, Named, NewOutput
 from evalsite.core.wording import counted
-from evalsite.workspace.forms import FilesField
-
-LETTERS = ascii_lowercase[:MAX_SYSTEMS]
+from evalsite.workspace.forms import CorrectionForm, FilesField
+from evalsite.workspace.models import Upload
 
 
 def _menu_entry(output: Output) -> str:
@@ -87,13 +87,13 @@ class NewComparisonForm(_SystemsForm):
         super().__init__(*args, user=user)
         self.fields["each"].widget.attrs["data-megabytes"] *= 2  # A request may carry two full uploads.
         for letter in LETTERS:
-            self.add_slot(letter, f"system {letter.upper()}", letter.upper())
+            self.add_slot(letter.lower(), f"system {letter}", letter)
 
     def slots(self) -> list[list[forms.BoundField]]:
-        return [self.slot(letter) for letter in LETTERS]
+        return [self.slot(letter) for letter in LETTERS.lower()]
 
     def clean(self) -> None:
-        self.given = [each for letter in LETTERS for each in self.clean_slot(letter)]
+        self.given = [each for letter in LETTERS.lower() for each in self.clean_slot(letter)]
         self.given += outputs.one_each(self.cleaned_data.get("each", []))
         if not self.given and not self.errors:
             self.add_error("each", "Choose at least one file.")
@@ -129,12 +129,17 @@ class AgainstForm(forms.Form):
         )
 
 
-class FilesForm(forms.Form):
-    """Some files: a system's, or a table of strata."""
+class SystemFilesForm(forms.Form):
+    """Other files for one of a draft's systems."""
 
-    def __init__(self, *args: Any, label: str, help_text: str = "", **options: Any) -> None:
-        super().__init__(*args, **options)
-        self.fields["chosen"] = FilesField(label=label, help_text=help_text)
+    def __init__(self, data: Any = None, files: Any = None, *, system: System) -> None:
+        super().__init__(data, files, prefix=f"system{system.pk}")
+        self.fields["chosen"] = FilesField(label=f"Other files for {system.name}")
+
+
+def correction_form(data: QueryDict | None, upload: Upload) -> CorrectionForm:
+    """Make the form that asks how an output's upload is to be read."""
+    return CorrectionForm(data, upload, OUTPUT_ROLES, REPEATABLE_ROLES)
 
 
 class KindForm(forms.Form):

@@ -14,7 +14,7 @@ from comparisons.method.pages.preview import Preview
 from comparisons.method.pages.relations import readable_name
 from comparisons.method.pages.rules import LETTERS, Rules
 from comparisons.method.pages.workload import Workload
-from comparisons.method.statistics.result import Rule
+from comparisons.method.statistics.result import ChanceRule
 from comparisons.models.running import RunningSettings
 from evalsite.workspace.models import Upload, Work, new_token
 
@@ -69,7 +69,7 @@ class Comparison(Work, RunningSettings):
 
     @property
     def preview(self) -> Preview | None:
-        """The account of the pages. A comparison that has been opened always has one."""
+        """The description of the pages. A comparison that has been opened always has one."""
         return msgspec.convert(self.stored_preview, Preview | None)
 
     @property
@@ -83,7 +83,7 @@ class Comparison(Work, RunningSettings):
         return [readable_name(relation.name) for relation in self.pairing]
 
     @property
-    def chance_rule(self) -> Rule:
+    def chance_rule(self) -> ChanceRule:
         """The closing rule once voting is closed, unless votes came after this round's first closing."""
         late = self.rounds.filter(number=self.round, late_votes=True)
         return "closing" if self.state == self.State.CLOSED and not late.exists() else "watching"

@@ -6,7 +6,7 @@ from comparisons.models.comparison import Comparison
 
 
 class Round(models.Model):
-    """A round has no row until there is something to keep. Outcomes are stored as `Outcome` has them."""
+    """A round's kept outcomes, in the shape of `Outcome`. It has no row until there is one to keep."""
 
     comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="rounds")
     number = models.PositiveSmallIntegerField()

@@ -10,7 +10,7 @@ from evalsite.workspace.models import new_token
 
 
 def now_ms() -> int:
-    """The time in milliseconds since 1970, which is how clicks and assignments store it."""
+    """Give the time in milliseconds since 1970, which is how clicks and assignments store it."""
     return time.time_ns() // 10**6
 
 

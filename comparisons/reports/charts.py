@@ -9,7 +9,7 @@ import numpy as np
 
 from comparisons.method.statistics.result import Outcome, Result, Split
 from comparisons.method.statistics.votes import Totals
-from comparisons.reports.standings import pair_rows
+from comparisons.reports.rankings import pair_rows
 from comparisons.services.counting import CountedVotes
 from evalsite.core.wording import counted, number, span, whole_range
 

@@ -11,9 +11,9 @@ from django.utils import timezone
 from comparisons.models import Comparison
 from comparisons.reports import latex
 from comparisons.reports.charts import Chart, charts, outcome_charts
-from comparisons.reports.findings import findings, page_context
+from comparisons.reports.findings import earlier_round, findings
 from comparisons.reports.paragraph import paragraph, references
-from comparisons.reports.summary import earlier_round
+from comparisons.reports.results_page import page_context
 from comparisons.services.scope import Scope
 from evalsite.core.errors import InputError
 from evalsite.workspace.database.snapshot import snapshot

@@ -1,20 +1,23 @@
-"""All that the results page and the report say, from one read of the votes."""
+"""From the counted votes to the result."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from comparisons.method.statistics.result import Outcome, Result
-from comparisons.method.statistics.slices import strongest
-from comparisons.reports import standings, verdicts, wording
-from comparisons.reports.charts import charts, outcome_charts
-from comparisons.reports.examples import examples
-from comparisons.reports.summary import earlier_round, summarise
-from comparisons.services.counting import CountedVotes, count_votes
-from comparisons.services.scope import Scope, pair_key
-from evalsite.core.wording import listed
-from evalsite.workspace.database.snapshot import snapshot
+import msgspec
 
-BUSIEST = 5
+from comparisons.method.output import Kind
+from comparisons.method.statistics import breakdowns, slices
+from comparisons.method.statistics.agreement import agreement
+from comparisons.method.statistics.arrays import Ints
+from comparisons.method.statistics.result import KeptOutcome, Outcome, Result
+from comparisons.method.statistics.robustness import robustness, side_preference
+from comparisons.reports.judging import model_results
+from comparisons.reports.verdicts import verdict
+from comparisons.services.counting import CountedVotes, count_votes
+from comparisons.services.scope import Scope
+from evalsite.core.errors import InputError
+from evalsite.workspace.database.snapshot import snapshot
 
 
 @dataclass(frozen=True)
@@ -24,91 +27,76 @@ class Findings:
 
 
 def findings(scope: Scope) -> Findings:
-    """Count the votes and work out the result."""
+    """Count the votes, and work out the outcome, where it comes from and how solid it is."""
     with snapshot():
         counted = count_votes(scope)
-        return Findings(counted, summarise(counted))
+        return Findings(counted, _result(counted))
 
 
-def page_context(found: Findings) -> dict[str, Any]:
-    """Gather what the results page and the report show."""
-    counted, result = found.counted, found.result
-    noun, figures = counted.scope.subject_noun, charts(counted, result, labelled=True)
-    excluded = [counted.labelled(name) + f" ({why})" * bool(why) for name, why in counted.excluded.items()]
-    context = _outcome_context(result, counted.scope) | {
-        "charts": figures,
-        "excluded": listed(excluded),
-        "reopened": verdicts.is_reopened(result),
-        "strata": standings.strata(result, noun),
-        "busiest": _busiest(counted),
-        "examples": {
-            heading: [(counted.scope.systems[at], lists[at]) for at in _shown_order(result)]
-            for heading, lists in examples(counted).items()
+def _result(counted: CountedVotes) -> Result:
+    scope, votes, outcome = counted.scope, counted.votes, counted.outcome()
+    rounds = [] if scope.pair else list(scope.comparison.rounds.all())
+    return Result(
+        **vars(outcome),
+        verdict=verdict(outcome),
+        sides=side_preference(votes, outcome.rule),
+        agreement=agreement(votes, counted.pages.items_by_round if outcome.is_ranking else None),
+        strata=list(breakdowns.by_stratum(votes, scope.systems, outcome.rule)),
+        first_closings=[_kept(scope, each.first_closing) for each in rounds if each.first_closing],
+        rounds=[_kept(scope, each.ending) for each in rounds if each.ending],
+        models=[] if scope.pair else model_results(counted, outcome.rule),
+        **(_of_the_ratings(counted) if outcome.is_ranking else _of_the_margin(counted)),
+    )
+
+
+def earlier_round(scope: Scope, number: int) -> KeptOutcome:
+    """Load the outcome that a round had when the next system was added."""
+    kept = next((each.ending for each in scope.comparison.rounds.all() if each.number == number), None)
+    if not kept:
+        raise InputError(f"This comparison has no earlier round {number}.")
+    return _kept(scope, kept)
+
+
+def _groups_of_targets(counted: CountedVotes) -> Iterator[tuple[str, Ints, list[str]]]:
+    """Yield a sketch's relations or a term list's bands: which they are, each target's group, and their names."""
+    comparison, targets = counted.comparison, counted.votes.targets
+    if comparison.kind == Kind.SKETCH:
+        yield "relation", targets.relation, comparison.relation_names
+    if comparison.kind == Kind.TERMS and targets.count:
+        yield "band", *slices.bands(targets)
+
+
+def _of_the_margin(counted: CountedVotes) -> dict[str, Any]:
+    votes = counted.votes
+    return {
+        "evaluator_split": slices.split(votes.by_evaluator),
+        "page_split": slices.split(votes.by_page),
+        "robustness": robustness(votes, counted.names),
+        "by_answer": slices.by_answer(votes, counted.answers),
+        **{
+            f"by_{what}": slices.by_targets(votes, groups, names)
+            for what, groups, names in _groups_of_targets(counted)
         },
     }
-    if result.is_ranking:
-        return context | {
-            "parts": standings.parts(result),
-            "clearest": standings.clearest_pages(counted),
-            "evaluators": standings.evaluators(counted, result),
-        }
-    slices = [chart for name, chart in figures.items() if name not in ("margin", "ratings")]
-    return context | {
-        "recounts": wording.recounts(result, counted.labelled),
-        "slices": [slices[start : start + 2] for start in range(0, len(slices), 2)],
+
+
+def _of_the_ratings(counted: CountedVotes) -> dict[str, Any]:
+    votes = counted.votes
+    found = {
+        what: breakdowns.by_targets(votes, groups, names)
+        for what, groups, names in _groups_of_targets(counted)
     }
+    return {"ratings_by": found | {"answer": breakdowns.by_answer(votes, counted.answers)}}
 
 
-def pair_context(scope: Scope) -> dict[str, Any]:
-    """Gather a pair's own votes, with what the whole ranking says of it."""
-    assert scope.pair, "The caller has chosen one."
-    whole = count_votes(replace(scope, pair=None)).outcome()
-    row = next(row for row in standings.pair_rows(whole) if row.key == pair_key(*scope.pair))
-    return page_context(findings(scope)) | {
-        "row": row,
-        "ranking_noun": replace(scope, pair=None).subject_noun,
-    }
-
-
-def round_context(scope: Scope, number: int) -> dict[str, Any]:
-    """Gather an earlier round as it was."""
-    return _outcome_context(earlier_round(scope, number), scope)
-
-
-def _outcome_context(outcome: Outcome, scope: Scope) -> dict[str, Any]:
-    """Gather what needs only the outcome, which is all that is kept of an earlier round."""
-    noun = scope.subject_noun
-    context: dict[str, Any] = {
-        "comparison": scope.comparison,
-        "result": outcome,
-        "noun": noun,
-        "charts": outcome_charts(outcome, noun),
-        "systems": [outcome.systems[position] for position in _shown_order(outcome)],
-        "has_relations": any(system.relation_buttons for system in outcome.systems),
-    }
-    if not outcome.is_ranking:
-        return context | {
-            "other_people": wording.other_people(outcome),
-            "these_people": wording.these_people(outcome),
-            "would_settle": wording.what_would_settle_it(outcome),
-        }
-    pairs = standings.pair_rows(outcome)
-    return context | {
-        "pairs": pairs,
-        "missing": list(verdicts.what_is_missing(outcome, noun)),
-        "contradicted": [row for row in pairs if row.pair.contradiction == "clear"],
-        "open_pairs": [(row, verdicts.to_settle(row.pair.needed, noun)) for row in pairs if row.pair.needed],
-    }
-
-
-def _shown_order(outcome: Outcome) -> list[int]:
-    """Give the order in which a page shows the systems. Of two, A is first, because every margin is A's less B's."""
-    return outcome.order if outcome.is_ranking else [0, 1]
-
-
-def _busiest(counted: CountedVotes) -> list[tuple[str, float]]:
-    clicks = counted.votes.by_evaluator.clicks
-    return [
-        (counted.labelled(counted.names[each]), clicks[each] / clicks.sum())
-        for each in strongest(clicks, BUSIEST)
-    ]
+def _kept(scope: Scope, stored: Any) -> KeptOutcome:
+    """Load a stored outcome under the names that its systems have now."""
+    old = msgspec.convert(stored, Outcome)
+    names = {system.name: name for system, name in zip(old.systems, scope.systems, strict=False)}
+    outcome = replace(
+        old,
+        systems=[replace(each, name=names[each.name]) for each in old.systems],
+        pairs=[replace(each, a=names[each.a], b=names[each.b]) for each in old.pairs],
+        winner=names.get(old.winner or ""),
+    )
+    return KeptOutcome(**vars(outcome), verdict=verdict(outcome))

@@ -7,7 +7,7 @@ import numpy as np
 from comparisons.method.pages.content import ROW, targets
 from comparisons.method.statistics.judging import beside, furthest_apart, leaders, model_placings
 from comparisons.method.statistics.judging_result import Disagreement, Likeness, ModelResult, Placing, Shared
-from comparisons.method.statistics.result import Rule
+from comparisons.method.statistics.result import ChanceRule
 from comparisons.method.statistics.votes import Votes
 from comparisons.models import Comparison, Judge, JudgedPage, Page
 from comparisons.services.counting import CountedVotes
@@ -30,7 +30,7 @@ COLUMNS = (
 )
 
 
-def model_results(people: CountedVotes, rule: Rule) -> list[ModelResult]:
+def model_results(people: CountedVotes, rule: ChanceRule) -> list[ModelResult]:
     """Set each model that has voted beside the people."""
     voted = ((judge, _votes(judge, people)) for judge in people.comparison.judges.all())
     return [_result(judge, votes, people, rule) for judge, votes in voted if len(votes.page)]
@@ -49,7 +49,7 @@ def _votes(judge: Judge, people: CountedVotes) -> Votes:
     )
 
 
-def _result(judge: Judge, votes: Votes, people: CountedVotes, rule: Rule) -> ModelResult:
+def _result(judge: Judge, votes: Votes, people: CountedVotes, rule: ChanceRule) -> ModelResult:
     names, theirs = people.scope.systems, people.votes
     shared = beside(votes, theirs, people.pages.items_by_round, names, rule)
     margins = theirs.by_page.margin / np.maximum(1, theirs.by_page.cells)

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from comparisons.method.statistics.result import Chance, Outcome
-from comparisons.reports.standings import PairRow, pair_rows
-from comparisons.reports.wording import NO_INTERVAL
+from comparisons.reports.explanations import NO_INTERVAL
+from comparisons.reports.rankings import PairRow, pair_rows
 from evalsite.core.wording import counted, decimals, p_value, whole_range
 from evalsite.core.writing.latex import escape, math, table
 

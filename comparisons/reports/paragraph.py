@@ -8,9 +8,9 @@ from comparisons.method.pages.rules import Rules
 from comparisons.method.statistics.result import Chance, Outcome, Result
 from comparisons.models import Assignment
 from comparisons.reports import judging
-from comparisons.reports.standings import pair_rows
+from comparisons.reports.explanations import NO_INTERVAL
+from comparisons.reports.rankings import pair_rows
 from comparisons.reports.verdicts import ALL
-from comparisons.reports.wording import NO_INTERVAL
 from comparisons.services.counting import CountedVotes
 from comparisons.services.scope import Scope
 from evalsite.core.wording import counted, listed, number, p_value, span, whole_range

@@ -27,19 +27,19 @@ COLUMNS = (
 )
 RANKING_COLUMNS = ("system_name", "system_a", "system_b", "subject", "stratum", "round", "share")
 """These follow if there are three systems or more."""
-Row = tuple[Value, ...]
+Values = tuple[Value, ...]
 _SIDES = (("right", "left"), ("left", "right"))
 """By whether A is on the left, then by system."""
 _EPOCH, _MILLISECOND = datetime(1970, 1, 1), timedelta(milliseconds=1)
 
 
 class _Page(NamedTuple):
-    start: Row
+    start: Values
     """Its number, its title and whether it is a check."""
     targets: list[tuple[int, str, str, int]]
     """The side (A or B), relation, item and weight of each."""
     letters: list[str]
-    ends: list[Row]
+    ends: list[Values]
     """The values of `RANKING_COLUMNS`. This and `letters` are by side."""
 
 
@@ -56,7 +56,7 @@ class _Describer:
             (each.system, self.relations[each.row.relation], each.item_text, each.points)
             for each in targets(msgspec.json.decode(stored, type=PageContent))
         ]
-        ends: list[Row] = [(), ()]
+        ends: list[Values] = [(), ()]
         if len(self.names) > 2 and is_check:
             ends = [("", "", "", None, "", round, None)] * 2
         elif len(self.names) > 2:
@@ -70,7 +70,7 @@ def clicks(comparison: Comparison) -> Table:
     return Table("clicks", columns, chain.from_iterable(_cells(comparison)))
 
 
-def _cells(comparison: Comparison) -> Iterator[list[Row]]:
+def _cells(comparison: Comparison) -> Iterator[list[Values]]:
     describer = _Describer(comparison)
     with snapshot(), ExitStack() as cursors:
         pages, assignments, all_clicks = (
@@ -112,12 +112,12 @@ def _queries(comparison: Comparison) -> list[QuerySet[Any, Any]]:
 
 
 def _presses(rows: Iterator[tuple[Any, ...]]) -> list[Press]:
-    """One cell's presses, in the order of their times and then of their arrival."""
+    """List one cell's presses, in the order of their times and then of their arrival."""
     return [Press(*row[2:]) for row in sorted(rows, key=itemgetter(6, 1))]
 
 
-def _click_rows(start: Row, page: _Page, a_left: bool, presses: list[Press], cap: int) -> list[Row]:
-    """A row for each click. Its points are what it changed the capped count by, so they add up to the score."""
+def _click_rows(start: Values, page: _Page, a_left: bool, presses: list[Press], cap: int) -> list[Values]:
+    """Give a row for each click. Its points are what it changed the capped count by, so they add up to the score."""
     shown = on_last_screen(presses)
     seen, undone = {press.id for press in shown}, undone_ids(shown)
     sides, rows = _SIDES[a_left], []
@@ -137,5 +137,5 @@ def _click_rows(start: Row, page: _Page, a_left: bool, presses: list[Press], cap
 
 
 def _time(ms: int) -> str:
-    """Milliseconds since 1970 as ISO 8601 in UTC."""
+    """Write milliseconds since 1970 as ISO 8601 in UTC."""
     return (_EPOCH + ms * _MILLISECOND).isoformat("T", "milliseconds") + "Z"

@@ -99,7 +99,7 @@ def strata(scope: Scope) -> Columns:
 
 def pages(scope: Scope) -> Columns:
     counted = count_votes(scope)
-    each, design = counted.votes.by_page, counted.pages.targets.design
+    each, matchups = counted.votes.by_page, counted.pages.targets.matchups
     columns = {
         "page": np.array(counted.pages.numbers),
         "title": _objects(counted.pages.titles),
@@ -113,13 +113,13 @@ def pages(scope: Scope) -> Columns:
     if scope.is_ranking:
         names = _pair_names(counted)
         columns |= {"system_a": names[:, A], "system_b": names[:, B], "round": np.array(counted.pages.rounds)}
-    return columns | ({"stratum": _objects(design.strata)[design.stratum]} if design.strata else {})
+    return columns | ({"stratum": _objects(matchups.strata)[matchups.stratum]} if matchups.strata else {})
 
 
 def _pair_names(counted: CountedVotes) -> NDArray[np.object_]:
     """Give the names of each page's A and B."""
     pairs = np.array(list(combinations(counted.scope.systems, 2)), object)
-    return pairs.take(counted.pages.targets.design.pair, axis=0)
+    return pairs.take(counted.pages.targets.matchups.pair, axis=0)
 
 
 def relations(scope: Scope) -> Columns:

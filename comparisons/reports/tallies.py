@@ -10,7 +10,7 @@ from comparisons.reports.verdicts import ahead_first
 from comparisons.services.counting import CountedVotes
 from evalsite.core.writing.tables import Value
 
-Row = dict[str, Value]
+TallyRow = dict[str, Value]
 TALLY = (
     *("comparison", "name", "kind", "state", "system_a", "system_b"),
     *("score_a", "score_b", "margin", "winner"),
@@ -20,16 +20,16 @@ TALLY = (
 RANKING = ("round", "rating_a", "rating_b", "best_rank_a", "worst_rank_a", "best_rank_b", "worst_rank_b")
 
 
-def tally_columns(rows: list[Row], *extra: str) -> tuple[str, ...]:
+def tally_columns(rows: list[TallyRow], *extra: str) -> tuple[str, ...]:
     """List the tally's columns. Those of a ranking are there only if one of the rows is a ranking's."""
     return *TALLY, *extra, "rule", *(RANKING if any(row["is_ranking"] for row in rows) else ())
 
 
-def tally_rows(counted: CountedVotes) -> Iterator[Row]:
+def tally_rows(counted: CountedVotes) -> Iterator[TallyRow]:
     """Yield a row for each pair: its own sums and counts, and the test of the difference of its ratings."""
     comparison, votes = counted.comparison, counted.votes
     outcome, targets = counted.outcome(), votes.targets
-    count, page_pair = len(outcome.pairs), targets.design.pair
+    count, page_pair = len(outcome.pairs), targets.matchups.pair
     plus, minus = (
         cross_sums(page_pair[targets.page], targets.system, each, (count, 2)).astype(int).tolist()
         for each in (votes.plus, votes.minus)

@@ -15,13 +15,13 @@ TRIAL_PAGES = 30
 
 
 def resume_at(evaluator: Evaluator) -> int:
-    """The position of the first unfinished page, or the evaluator's total if there is none."""
+    """Give the position of the first unfinished page, or the evaluator's total if there is none."""
     finished = set(evaluator.assignments.exclude(finished_at=None).values_list("position", flat=True))
     return next(position for position in range(len(finished) + 1) if position not in finished)
 
 
 def _has_reached(evaluator: Evaluator, position: int) -> bool:
-    """Whether every page before this position has been dealt."""
+    """Tell whether every page before this position has been dealt."""
     return evaluator.assignments.filter(position__lt=position).count() == position
 
 
@@ -32,7 +32,7 @@ def deal_from(evaluator: Evaluator, first: int) -> None:
 
 
 def pages(evaluator: Evaluator, first: int, count: int) -> list[dict[str, Any]]:
-    """These pages, each with the events that are stored for it, as far as they have been dealt without a gap.
+    """Give these pages, each with the events that are stored for it, as far as they have been dealt without a gap.
 
     Attention checks have their positions from the start, so one beyond a gap would give itself away.
     """
@@ -70,7 +70,7 @@ def _blinded(comparison: Comparison, sided: list[tuple[PageContent, bool]]) -> l
 
 
 def lines(evaluator: Evaluator, position: int, item: str) -> list[Line]:
-    """The corpus's lines for an item on one of the evaluator's own pages. So a link cannot search the corpus."""
+    """Give an item's lines only if it is on the evaluator's own page, so that a link cannot search the corpus."""
     dealt = evaluator.assignments.filter(position=position).select_related("page").first()
     if dealt is None or evaluator.comparison.state != Comparison.State.OPEN:
         return []
@@ -86,7 +86,7 @@ def _notes(dealt: Assignment) -> list[dict[str, Any]]:
 
 
 def already_stored(token: str, events: list[Event]) -> list[int]:
-    """The places of the clicks that were stored by an earlier try, whose answer never arrived."""
+    """List the places of the clicks that were stored by an earlier try, whose answer never arrived."""
     votes = {number: (event.id, event.undo) for number, event in enumerate(events) if isinstance(event, Vote)}
     clicks = Click.objects.filter(
         assignment__evaluator__token=token, uid__in=[uid for uid, _ in votes.values()]
@@ -105,7 +105,7 @@ def practice_page(language: str) -> dict[str, Any]:
 
 
 def trial_pages(comparison: Comparison) -> list[dict[str, Any]]:
-    """Pages for the researcher to try, in a fresh order and on fresh sides."""
+    """Draw pages for the researcher to try, in a fresh order and on fresh sides."""
     if comparison.is_draft:
         every = preparing.load_pages(comparison).with_checks
         contents = random.sample(every, min(TRIAL_PAGES, len(every)))

@@ -14,7 +14,7 @@ from comparisons.method.pages.content import Pair
 from comparisons.method.statistics.arrays import Ints
 from comparisons.method.statistics.outcome import outcome
 from comparisons.method.statistics.result import Outcome
-from comparisons.method.statistics.votes import Design, Targets, Votes
+from comparisons.method.statistics.votes import Matchups, Targets, Votes
 from comparisons.models import Assignment, Comparison
 from comparisons.services.scope import Scope
 from evalsite.workspace.database.snapshot import blocks, snapshot
@@ -44,7 +44,7 @@ class Pages:
         Gives the first target of each, and each target's number.
         """
         found = self.targets
-        subject = found.design.subject[found.page] * self.has_headwords
+        subject = found.matchups.subject[found.page] * self.has_headwords
         parts = subject, found.owner, found.relation, found.rank
         keys = np.ravel_multi_index(parts, [int(part.max(initial=0)) + 1 for part in parts])
         _, first, numbers = np.unique(keys, return_index=True, return_inverse=True)
@@ -59,7 +59,7 @@ class Pages:
 
 @dataclass(frozen=True)
 class CountedVotes:
-    """`names` and `answers` have an entry for each evaluator who counts."""
+    """The votes in a scope. `names` and `answers` have an entry for each evaluator who counts."""
 
     scope: Scope
     pages: Pages
@@ -164,11 +164,11 @@ def _pages(comparison: Comparison, _opened_at: datetime, _round: int, pair: Pair
     ids, numbers, titles, rounds, targets, subjects, strata, a, b = _columns(
         scope.pages, "pk", "number", "title", "round", "targets", "subject", "stratum", "system_a", "system_b"
     )
-    design = _design(scope, list(zip(a, b, strict=True)), subjects, strata)
-    return Pages(ids, numbers, titles, rounds, Targets(targets, design), comparison.kind != Kind.TERMS)
+    matchups = _matchups(scope, list(zip(a, b, strict=True)), subjects, strata)
+    return Pages(ids, numbers, titles, rounds, Targets(targets, matchups), comparison.kind != Kind.TERMS)
 
 
-def _design(scope: Scope, pairs: list[Pair], subjects: list[int], strata: list[str]) -> Design:
+def _matchups(scope: Scope, pairs: list[Pair], subjects: list[int], strata: list[str]) -> Matchups:
     """Describe what each page compares, given its pair, its subject and its stratum."""
     preview, parts = scope.comparison.preview, list(zip(pairs, strata, strict=True))
     assert preview, "Only a draft has none."
@@ -186,7 +186,7 @@ def _design(scope: Scope, pairs: list[Pair], subjects: list[int], strata: list[s
             (pair, name): pages / sampled[pair].get(name, pages)
             for (pair, name), pages in Counter(parts).items()
         }
-    return Design(
+    return Matchups(
         systems=len(scope.positions),
         pair=np.array([places[pair] for pair in pairs], int),
         subject=np.array(subjects, int),

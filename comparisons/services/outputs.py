@@ -109,7 +109,7 @@ def users_of(upload: Upload) -> QuerySet[Comparison]:
 
 
 def is_shared(upload: Upload, comparison: Comparison) -> bool:
-    """Whether reading the upload differently would change another comparison, or this one's frozen pages."""
+    """Tell whether reading the upload differently would change another comparison, or this one's frozen pages."""
     frozen = not comparison.is_draft and comparison.systems.filter(output__upload=upload).exists()
     return frozen or users_of(upload).exclude(pk=comparison.pk).exists()
 

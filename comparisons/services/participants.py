@@ -15,7 +15,7 @@ _PLACEHOLDER = re.compile(r"\$?\{.*\}|%\w+%|\[%?\w+%?\]")
 
 
 class Participant(NamedTuple):
-    """Only an id with a platform brings someone back on another device. Any other is just recorded."""
+    """A recruited person's id. Only one with a platform brings them back on another device."""
 
     id: str = ""
     platform: str = ""

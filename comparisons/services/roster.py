@@ -94,7 +94,7 @@ def standings(evaluators: Iterable[Evaluator]) -> list[Standing]:
 
 
 def everyone_finished(comparison: Comparison) -> bool:
-    """Whether there are evaluators, and all have finished. Revoked and excluded ones are not waited for."""
+    """Tell whether there are evaluators and all have finished, leaving out the revoked and the excluded."""
     awaited = comparison.evaluators.filter(revoked=False, exclusion="")
     due = awaited.aggregate(
         pages=Sum(F("page_count") + F("check_count")), unstarted=Count("pk", filter=Q(started_at=None))
@@ -107,7 +107,7 @@ def everyone_finished(comparison: Comparison) -> bool:
 
 
 def pages_due(comparison_ids: Collection[int]) -> dict[int, int]:
-    """For each comparison, the real pages that those who have started and are not excluded are to do in all."""
+    """Count, for each comparison, the real pages given to those who have started and are not excluded."""
     counted = Evaluator.objects.filter(comparison__in=comparison_ids, exclusion="").values("comparison")
     sums = counted.annotate(pages=Sum("page_count")).values_list("comparison", "pages")
     return dict.fromkeys(comparison_ids, 0) | dict(sums)

@@ -27,6 +27,6 @@ def configure(comparison: Comparison, **settings: Any) -> None:
 
 
 def set_open_link(comparison: Comparison, *, enabled: bool) -> None:
-    """Revoking it stops new evaluators. Those who have started keep their own links."""
+    """Make or revoke the open link. Those who have started keep their own links."""
     comparison.open_token = (comparison.open_token or new_token()) if enabled else ""
     comparison.save(update_fields=["open_token"])

@@ -125,7 +125,7 @@ def save(token: str, events: list[Event]) -> None:
 
 
 def _turned_away(token: str) -> TurnedAwayError | None:
-    """Why the link takes no clicks just now, if it does not."""
+    """Say why the link takes no clicks just now, if it does not."""
     working = Evaluator.objects.filter(token=token, revoked=False)
     state = working.values_list("comparison__state", flat=True).first()
     if state == Comparison.State.OPEN:

@@ -9,11 +9,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from comparisons.forms.pairing import pairing_table, posted_rows
-from comparisons.forms.systems import AgainstForm, SystemForm
+from comparisons.forms.systems import AgainstForm, SystemForm, correction_form
 from comparisons.method.output import Kind
 from comparisons.method.pages.rules import MAX_SYSTEMS
 from comparisons.models import Addition, Comparison
-from comparisons.readers import OUTPUT_ROLES, REPEATABLE_ROLES
 from comparisons.services import adding, outputs, preparing
 from comparisons.views.setting_up import posted
 from evalsite.core.wording import counted
@@ -51,7 +50,7 @@ def _upload(request: HttpRequest, comparison: Comparison) -> HttpResponse:
 
 def _review(request: HttpRequest, comparison: Comparison, addition: Addition) -> HttpResponse:
     correcting, upload = "correct" in request.POST, addition.output.upload
-    correction = CorrectionForm(request.POST if correcting else None, upload, OUTPUT_ROLES, REPEATABLE_ROLES)
+    correction = correction_form(request.POST if correcting else None, upload)
     form = AgainstForm(
         *(() if correcting else posted(request)), comparison=comparison, against=addition.against
     )
@@ -80,7 +79,7 @@ def _review_page(
     status = preparing.status(comparison)
     if not (addition := preparing.addition_of(comparison)):
         return redirect("comparisons:add", comparison.pk)
-    preview, names = addition.preview, (*comparison.system_names, addition.name)
+    preview, names = addition.preview, addition.system_names
     pairs = (
         [(names[pair.a], pair) for pair in preview.pairs if pair.round > comparison.round] if preview else []
     )
@@ -95,8 +94,7 @@ def _review_page(
         "preview": preview,
         "pairs": pairs,
         "pages": sum(pair.pages for _, pair in pairs),
-        "workload": preview
-        and preview.workload(comparison.pages_each, comparison.rules.checks, comparison.round + 1),
+        "workload": addition.workload(),
         "names": names,
         "pairing": pairing_table(pairing, names, range(len(names) - 1, len(names))),
         "form": form,

@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 from comparisons.forms.context import ContextForm
 from comparisons.models import Comparison
 from comparisons.services import context
+from comparisons.views.setting_up import posted
 from evalsite.workspace import access, jobs
 from evalsite.workspace.forms import errors_on
 
@@ -16,15 +17,11 @@ from evalsite.workspace.forms import errors_on
 def choose(request: HttpRequest, pk: int) -> HttpResponse:
     comparison, user = access.managed(request, Comparison, pk), cast(User, request.user)
     summary = context.summary(comparison)
-    data = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-    form = ContextForm(*data, user=user, comparison=comparison, summary=summary)
+    form = ContextForm(*posted(request), user=user, comparison=comparison, summary=summary)
     if form.is_valid():
         with errors_on(form):
             context.change(comparison, user, **form.changes())
             return redirect("comparisons:context", pk)
     shown = {"comparison": comparison, "tab": "context", "form": form, "context": summary}
-    return render(
-        request,
-        "comparisons/context.html",
-        shown | {"worker_missing": summary.working and not jobs.worker_running()},
-    )
+    shown["worker_missing"] = summary.working and not jobs.worker_running()
+    return render(request, "comparisons/context.html", shown)

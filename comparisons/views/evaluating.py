@@ -28,6 +28,7 @@ _events = msgspec.json.Decoder(saving.Events)
 
 
 def by_link(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Open a view to anyone who has the link, and keep its answers out of caches."""
     return login_not_required(csrf_exempt(never_cache(view)))
 
 
@@ -39,7 +40,7 @@ def _stopped(
     *,
     outside: bool = True,
 ) -> HttpResponse:
-    """The page that says why someone cannot vote. They are `outside` if they have no pages to come back to."""
+    """Render the page that says why someone cannot vote. They are `outside` if they have no pages to come back to."""
     language = comparison.language if comparison else "en"
     state = {"stopped": reason, "outside": outside, "texts": script_texts(language), "now": now_ms()}
     return evaluator_page(request, "ballot", language, status, state=state)
@@ -134,7 +135,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 
 
 def _why_stopped(evaluator: Evaluator) -> str:
-    """Why someone whose pages are open in a browser cannot go on, or "". Only a restore takes back a Start."""
+    """Say why someone whose pages are open cannot go on, or give "". Only a restore takes back a Start."""
     if evaluator.comparison.state != Comparison.State.OPEN:
         return evaluator.comparison.state
     return "" if evaluator.started_at else "restored"
@@ -143,7 +144,7 @@ def _why_stopped(evaluator: Evaluator) -> str:
 @by_link
 @require_http_methods(["GET", "POST"])
 def pages(request: HttpRequest, token: str, first: int) -> HttpResponse:
-    """Pages from a position on, with what is stored for them. Only a POST deals those that are missing."""
+    """Send pages from a position on, with what is stored for them. Only a POST deals those that are missing."""
     if (evaluator := _with_link(token)) is None:
         return JsonResponse({"pages": [], "stopped": "gone"}, status=404)
     if reason := _why_stopped(evaluator):
@@ -186,7 +187,7 @@ def save(request: HttpRequest, token: str) -> HttpResponse:
 @by_link
 @require_GET
 def ending(request: HttpRequest, token: str) -> HttpResponse:
-    """The completion code and address, which are told only once every page is stored as finished.
+    """Send the completion code and address, but only once every page is stored as finished.
 
     While voting is stopped, pages that a later round added are not waited for.
     """
@@ -201,7 +202,7 @@ def ending(request: HttpRequest, token: str) -> HttpResponse:
 
 @csrf_exempt
 def trial(request: HttpRequest, pk: int) -> HttpResponse:
-    """The evaluator's pages for the researcher to try. Nothing is recorded."""
+    """Let the researcher try the evaluator's pages. Nothing is recorded."""
     comparison = access.managed(request, Comparison, pk)
     form, way_out = StartForm(request, comparison), comparison.get_absolute_url()
     if not form.is_valid():

@@ -1,4 +1,4 @@
-"""The evaluator's pages carry their own style and script: one request makes them usable in half the time."""
+"""Rendering the evaluator's pages. Their style and script are inline, which makes them usable in half the time."""
 
 import hashlib
 import re
@@ -39,7 +39,7 @@ _allow_inlined = cast(Callable[[View], View], csp_update(_policy))
 
 
 def script_texts(language: str) -> dict[str, str]:
-    """Those of the evaluator's texts that the script can show."""
+    """Pick those of the evaluator's texts that the script can show."""
     return {key: text for key, text in texts(language).items() if key in _SCRIPT_KEYS}
 
 

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 
 from comparisons.models import Comparison
 from comparisons.services.judging import judges, pages
+from comparisons.views.setting_up import posted
 from evalsite.core.wording import counted
 from evalsite.workspace import access, uploads
 from evalsite.workspace.forms import FilesField, errors_on
@@ -29,7 +30,7 @@ def models(request: HttpRequest, pk: int) -> HttpResponse:
     if "delete" in request.POST:
         comparison.judges.filter(name=request.POST["delete"].replace("\0", "")).delete()
         return redirect("comparisons:models", pk)
-    form = VotesForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
+    form = VotesForm(*posted(request))
     if form.is_valid():
         with errors_on(form), uploads.temporary(form.cleaned_data["votes"]) as paths:
             judge = judges.store_sheet(comparison, form.cleaned_data["name"], paths)

@@ -10,12 +10,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from comparisons.forms.systems import KindForm, SystemForm
+from comparisons.forms.setting_up import StrataForm
+from comparisons.forms.systems import KindForm, SystemFilesForm, SystemForm
 from comparisons.method.output import Kind
 from comparisons.models import Comparison
 from comparisons.services import drafts, mending, preparing
 from comparisons.services.outputs import NewOutput
-from comparisons.views.setting_up import files_form, posted, setup_page, strata_form
+from comparisons.views.setting_up import posted, setup_page
 from evalsite.workspace import access
 from evalsite.workspace.forms import errors_on
 
@@ -47,7 +48,7 @@ def change_system(request: HttpRequest, pk: int, system: int) -> HttpResponse:
         return redirect("comparisons:setup", pk)
     if action == "remove":
         return _apply(request, comparison, forms.Form({}), lambda: mending.remove_system(found))
-    form = files_form(found, *posted(request))
+    form = SystemFilesForm(*posted(request), system=found)
 
     def change() -> None:
         if action == "add":
@@ -69,7 +70,7 @@ def change_kind(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def change_strata(request: HttpRequest, pk: int) -> HttpResponse:
     comparison = access.managed(request, Comparison, pk)
-    form = forms.Form({}) if request.POST.get("action") == "remove" else strata_form(*posted(request))
+    form = forms.Form({}) if request.POST.get("action") == "remove" else StrataForm(*posted(request))
     return _apply(
         request, comparison, form, lambda: drafts.set_strata(comparison, form.cleaned_data.get("chosen", []))
     )

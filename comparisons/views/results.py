@@ -32,7 +32,7 @@ BALLOTS_A_PAGE = 50
 
 
 @dataclass(frozen=True)
-class Visit:
+class ResultsRequest:
     """A request, with the votes that it may read. `round` is the earlier round that it asks for, if any."""
 
     request: HttpRequest
@@ -75,7 +75,7 @@ class Visit:
         return f"chart/{self.comparison.folder_id}/{self.scope.anonymous}/{name}/{version}"
 
 
-def _visit(request: HttpRequest, pk: int | None, token: str | None, *, draft: bool = False) -> Visit:
+def _admit(request: HttpRequest, pk: int | None, token: str | None, *, draft: bool = False) -> ResultsRequest:
     comparison = access.readable(request, Comparison, pk, token)
     if comparison.is_draft and not draft:
         raise Http404
@@ -85,24 +85,27 @@ def _visit(request: HttpRequest, pk: int | None, token: str | None, *, draft: bo
     pair, round = request.GET.get("pair"), request.GET.get("round")
     if (pair and pair not in pairs) or (round and round not in rounds) or (pair and round):
         raise Http404
-    return Visit(request, replace(scope, pair=pairs[pair]) if pair else scope, rounds.get(round or ""))
+    return ResultsRequest(
+        request, replace(scope, pair=pairs[pair]) if pair else scope, rounds.get(round or "")
+    )
 
 
 def results(request: HttpRequest, pk: int | None = None, token: str | None = None) -> HttpResponse:
-    from comparisons.reports import findings
+    from comparisons.reports import results_page
+    from comparisons.reports.findings import findings
 
-    visit = _visit(request, pk, token, draft=True)
-    scope, comparison = visit.scope, visit.comparison
+    asked = _admit(request, pk, token, draft=True)
+    scope, comparison = asked.scope, asked.comparison
     manages = not scope.anonymous and comparison.is_managed_by(request.user)
     if comparison.is_draft:
-        return redirect("comparisons:setup", pk) if manages else visit.render("draft")
+        return redirect("comparisons:setup", pk) if manages else asked.render("draft")
     with snapshot():
-        if visit.round:
-            template, context = "round", findings.round_context(scope, visit.round)
+        if asked.round:
+            template, context = "round", results_page.round_context(scope, asked.round)
         elif scope.pair:
-            template, context = "pair", findings.pair_context(scope)
+            template, context = "pair", results_page.pair_context(scope)
         else:
-            template, context = "results", findings.page_context(findings.findings(scope))
+            template, context = "results", results_page.page_context(findings(scope))
             can_close = manages and comparison.state != Comparison.State.CLOSED
             context |= {
                 "manages": manages,
@@ -111,10 +114,10 @@ def results(request: HttpRequest, pk: int | None = None, token: str | None = Non
             }
     # The browser asks for the figures next. This way they show the same votes, and need not read them again.
     cache.set_many(
-        {visit.chart_key(name, chart.key): chart for name, chart in context["charts"].items()},
+        {asked.chart_key(name, chart.key): chart for name, chart in context["charts"].items()},
         CHART_KEPT_SECONDS,
     )
-    return visit.render(template, **context)
+    return asked.render(template, **context)
 
 
 @require_POST
@@ -131,17 +134,17 @@ def figure(
     """Send a figure: for the page if `v` names the version that it shows, and otherwise as a download."""
     from comparisons.reports import documents
 
-    visit, version = _visit(request, pk, token), request.GET.get("v", "")
+    asked, version = _admit(request, pk, token), request.GET.get("v", "")
     if f"figure-{name}" not in downloads.FIGURES or format not in downloads.FIGURE_FORMATS:
         raise Http404
-    chart = cache.get(visit.chart_key(name, version[:40])) if version.isalnum() else None
+    chart = cache.get(asked.chart_key(name, version[:40])) if version.isalnum() else None
     try:
-        chart = chart or documents.chart(visit.scope, name, labelled=bool(version), round=visit.round)
+        chart = chart or documents.chart(asked.scope, name, labelled=bool(version), round=asked.round)
     except InputError as error:
         raise Http404 from error
     picture = documents.picture(chart, format, narrow="narrow" in request.GET)
     if not version or format != "svg":
-        return attachment([picture], f"{visit.comparison.name} {name}", format)
+        return attachment([picture], f"{asked.comparison.name} {name}", format)
     response = HttpResponse(picture, content_type="image/svg+xml")
     patch_cache_control(response, private=True, max_age=CHART_KEPT_SECONDS if chart.key == version else 0)
     return response
@@ -150,24 +153,24 @@ def figure(
 def table(request: HttpRequest, name: str, pk: int | None = None, token: str | None = None) -> HttpResponse:
     from comparisons.reports.listing import listing, titles
 
-    visit = _visit(request, pk, token)
-    title = titles(visit.scope).get(name)
-    if not title or visit.round:
+    asked = _admit(request, pk, token)
+    title = titles(asked.scope).get(name)
+    if not title or asked.round:
         raise Http404
     query, sort, number = (request.GET.get(each, "") for each in ("q", "sort", "page"))
-    found = listing(visit.scope, name, query=query, sort=sort, page=number)
-    return visit.render(
+    found = listing(asked.scope, name, query=query, sort=sort, page=number)
+    return asked.render(
         "table", name=name, title=title, listing=found, page=found.page, query=query, sort=sort
     )
 
 
 def page(request: HttpRequest, number: int, pk: int | None = None, token: str | None = None) -> HttpResponse:
-    visit = _visit(request, pk, token)
-    pages, names = visit.scope.pages, visit.comparison.system_names
+    asked = _admit(request, pk, token)
+    pages, names = asked.scope.pages, asked.comparison.system_names
     shown = get_object_or_404(pages, number=number)
-    votes, titles = overlay(shown, anonymous=visit.scope.anonymous), pages.values("number", "title")
+    votes, titles = overlay(shown, anonymous=asked.scope.anonymous), pages.values("number", "title")
     neighbours = titles.filter(number__lt=number).last(), titles.filter(number__gt=number).first()
-    return visit.render(
+    return asked.render(
         "page",
         shown=shown,
         overlay=votes,

@@ -11,13 +11,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from comparisons.forms.managing import InviteForm
 from comparisons.forms.pairing import pairing_table
-from comparisons.forms.setting_up import RulesForm
-from comparisons.forms.systems import FilesForm, KindForm, NewComparisonForm, SystemForm
+from comparisons.forms.setting_up import RulesForm, StrataForm
+from comparisons.forms.systems import (
+    KindForm,
+    NewComparisonForm,
+    SystemFilesForm,
+    SystemForm,
+    correction_form,
+)
 from comparisons.method.output import Kind
 from comparisons.method.pages.preview import PairPreview, Preview
-from comparisons.method.pages.rules import MAX_SYSTEMS
+from comparisons.method.pages.rules import LETTERS, MAX_SYSTEMS
 from comparisons.models import Comparison, Output, System
-from comparisons.readers import OUTPUT_ROLES, REPEATABLE_ROLES
 from comparisons.services import context, drafts, evaluators, mending, opening, outputs, preparing
 from evalsite.core.wording import listed
 from evalsite.workspace import access, jobs, uploads
@@ -82,7 +87,7 @@ def _open(request: HttpRequest, comparison: Comparison, count: int) -> HttpRespo
 def _correct(request: HttpRequest, comparison: Comparison) -> HttpResponse:
     for output in comparison.outputs:
         if str(output.upload_id) == request.POST["correct"]:
-            form = CorrectionForm(request.POST, output.upload, OUTPUT_ROLES, REPEATABLE_ROLES)
+            form = correction_form(request.POST, output.upload)
             if form.is_valid():
                 with errors_on(form):
                     mending.correct(comparison, output, form.options())
@@ -102,7 +107,7 @@ def setup_page(
     draft, rules = comparison.is_draft, comparison.rules
     systems = list(comparison.systems.select_related("output__upload"))
     names, workload = comparison.system_names, comparison.workload()
-    pairing = preview.account.pairing if preview and comparison.kind == Kind.SKETCH else []
+    pairing = comparison.pairing if comparison.kind == Kind.SKETCH else []
     shown = {
         "comparison": comparison,
         "tab": "setup",
@@ -117,52 +122,49 @@ def setup_page(
         "long_sitting": draft and workload and workload.minutes > LONG_SITTING,
         "by_system": preview
         and list(zip(systems, names, preview.systems, preview.account.only, strict=False)),
-        "matrix": preview and len(systems) > 2 and pair_matrix(preview, names),
+        "matrix": preview and len(systems) > 2 and _pair_matrix(preview, names),
         "context": context.summary(comparison),
         "names": names,
         "pairing": pairing_table(pairing, names, range(1, len(names)) if draft else range(0)),
-        "readings": _readings(comparison, systems, correction),
+        "cards": _cards(comparison, systems, correction),
         "remarks": _remarks(systems, names),
         "form": RulesForm(None, comparison),
         "invite": InviteForm(initial={"count": rules.evaluators} if rules.evaluators else None),
         "system_form": SystemForm(user=cast(User, request.user), comparison=comparison) if draft else None,
         "kind_form": KindForm(initial={"kind": comparison.kind}),
-        "strata_form": strata_form(),
+        "strata_form": StrataForm(),
     }
     return render(request, "comparisons/setup.html", shown | bound)
 
 
-def pair_matrix(preview: Preview, names: tuple[str, ...]) -> list[tuple[str, str, list[PairPreview | None]]]:
+def _pair_matrix(preview: Preview, names: tuple[str, ...]) -> list[tuple[str, str, list[PairPreview | None]]]:
     """Give each system's letter, its name and its pair with every system."""
     pairs = {frozenset([pair.a, pair.b]): pair for pair in preview.pairs}
     return [
-        (
-            System(position=row).letter,
-            name,
-            [pairs.get(frozenset([row, column])) for column in range(len(names))],
-        )
+        (LETTERS[row], name, [pairs.get(frozenset([row, column])) for column in range(len(names))])
         for row, name in enumerate(names)
     ]
 
 
-def _readings(
+def _cards(
     comparison: Comparison, systems: list[System], bound: CorrectionForm | None
 ) -> list[dict[str, Any]]:
     """Give each system's card. An upload that holds several is described on the first one's."""
-    readings, seen = [], set()
+    cards, seen = [], set()
     for system, name in zip(systems, comparison.system_names, strict=False):
         upload = system.output.upload
-        reading: dict[str, Any] = {"system": system, "name": name, "output": system.output}
-        reading["files_form"] = files_form(system)
+        card = {
+            "system": system,
+            "name": name,
+            "output": system.output,
+            "files_form": SystemFilesForm(system=system),
+        }
         if upload not in seen:
-            is_bound = bound is not None and bound.upload == upload
-            reading["form"] = (
-                bound if is_bound else CorrectionForm(None, upload, OUTPUT_ROLES, REPEATABLE_ROLES)
-            )
-            reading["locked"] = outputs.is_shared(upload, comparison)
+            card["form"] = bound if bound and bound.upload == upload else correction_form(None, upload)
+            card["locked"] = outputs.is_shared(upload, comparison)
         seen.add(upload)
-        readings.append(reading)
-    return readings
+        cards.append(card)
+    return cards
 
 
 def _remarks(systems: list[System], names: tuple[str, ...]) -> list[tuple[str, str]]:
@@ -173,18 +175,6 @@ def _remarks(systems: list[System], names: tuple[str, ...]) -> list[tuple[str, s
         skipped = [f"Rows or files skipped: {upload.skipped_count:,}."] * bool(upload.skipped_count)
         about[" ".join([*skipped, *upload.report.notes])].append(name)
     return [(remark, listed(whose)) for remark, whose in about.items() if remark]
-
-
-def files_form(system: System, *data: Any) -> FilesForm:
-    return FilesForm(*data, label=f"Other files for {system.name}", prefix=f"system{system.pk}")
-
-
-def strata_form(*data: Any) -> FilesForm:
-    help_text = (
-        "Headwords with a column “frequency”, “pos” or “stratum”. Frequencies make three bands, which a part of "
-        "speech crosses. A random sample takes equally from each stratum, and results are given for each."
-    )
-    return FilesForm(*data, label="Table of strata", help_text=help_text, prefix="strata")
 
 
 def skipped(request: HttpRequest, pk: int, output: int) -> StreamingHttpResponse:

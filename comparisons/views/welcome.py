@@ -14,7 +14,7 @@ from comparisons.views.inlined import evaluator_page
 
 
 def wording(consent: str, questions: str) -> str:
-    """A digest of what the welcome page asks, or "" if it asks nothing."""
+    """Give a digest of what the welcome page asks, or "" if it asks nothing."""
     return (
         hashlib.sha256(repr((consent, questions)).encode()).hexdigest()[:16] if consent or questions else ""
     )
@@ -50,7 +50,7 @@ class StartForm(forms.Form):
 
 
 def task(comparison: Comparison, *, through_open_link: bool) -> dict[str, Any]:
-    """What evaluators are asked to do, for the welcome page and for every page after it."""
+    """Say what evaluators are asked to do, for the welcome page and for every page after it."""
     said, context = texts(comparison.language), getattr(comparison, "context", None)
     how = {
         "how_click": True,

@@ -5,11 +5,12 @@ from typing import Any
 from django.core.management import CommandParser
 
 from comparisons.management import describing
+from comparisons.management.finding import add_id, find
 from comparisons.models import Comparison
 from comparisons.services import adding, outputs, preparing
 from evalsite.core.errors import InputError
 from evalsite.core.wording import counted
-from evalsite.workspace.commands import EvalsiteCommand, add_read_options, pair, read_options, whole_number
+from evalsite.workspace.commands import EvalsiteCommand, add_read_options, pair, read_options
 from evalsite.workspace.progress import progress_bar
 
 
@@ -17,8 +18,8 @@ class Command(EvalsiteCommand):
     help = "Add a system to an opened comparison, in a new round. Everyone keeps their link and their votes."
 
     def add_arguments(self, parser: CommandParser) -> None:
+        add_id(parser)
         add = parser.add_argument
-        add("id", metavar="ID", type=whole_number(1, 2**31 - 1), help="the comparison's number")
         add("path", metavar="PATH", type=Path, help="the new system's output: a file, a folder or a zip")
         add("--against", default="", metavar="SYSTEM", help="set it against this one alone, not against all")
         add("--name", default="", help="of the new system (default: after its path)")
@@ -35,8 +36,7 @@ class Command(EvalsiteCommand):
         add_read_options(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if not (comparison := Comparison.objects.filter(pk=options["id"]).first()):
-            raise InputError(f"There is no comparison {options['id']}.")
+        comparison = find(options["id"])
         if waiting := preparing.addition_of(comparison):
             raise InputError(
                 f"{waiting} is being added on the site. Start its round there, or discard it, first."
@@ -63,12 +63,9 @@ class Command(EvalsiteCommand):
     def describe(self, comparison: Comparison) -> None:
         addition = adding.existing(comparison)
         describing.note_output(self, addition.output)
-        preview = addition.preview
-        assert preview, "An output that was read gives pages or an error."
-        workload = preview.workload(comparison.pages_each, comparison.rules.checks, comparison.round + 1)
-        for line in describing.last_round(
-            preview, comparison.kind, [*comparison.system_names, addition.name], workload
-        ):
+        preview, workload = addition.preview, addition.workload()
+        assert preview and workload  # noqa: PT018 - An output that was read gives pages or an error.
+        for line in describing.last_round(preview, comparison.kind, addition.system_names, workload):
             self.note(line)
 
     def open(self, comparison: Comparison, *, as_json: bool) -> None:

@@ -8,11 +8,10 @@ from typing import Any, Self, cast
 from django.contrib.auth.models import User
 from django.core.management import CommandParser
 
-from comparisons.forms.systems import LETTERS
 from comparisons.management import describing
 from comparisons.method.output import Kind
 from comparisons.method.pages.preview import Preview
-from comparisons.method.pages.rules import Rules
+from comparisons.method.pages.rules import LETTERS, Rules
 from comparisons.models import MAX_EVALUATORS, Comparison
 from comparisons.readers.sample import read_headwords
 from comparisons.services import deleting, drafts, evaluators, opening, outputs, running
@@ -85,7 +84,7 @@ class Command(EvalsiteCommand):
         add("--checks", type=int, metavar="N", help="attention checks to mix in")
         add("--click-cap", type=int, metavar="N", help="most net clicks that count on one item (default: 99)")
         add_read_options(parser)
-        for letter in LETTERS:
+        for letter in LETTERS.lower():
             add_read_options(
                 parser if letter in "ab" else cast(CommandParser, _Unlisted(parser)), f"{letter}-"
             )
@@ -124,7 +123,7 @@ class Command(EvalsiteCommand):
 
     def describe(self, comparison: Comparison) -> Preview:
         by_upload = {output.upload_id: output for output in comparison.outputs}
-        for letter, output in zip(LETTERS, by_upload.values(), strict=False):
+        for letter, output in zip(LETTERS.lower(), by_upload.values(), strict=False):
             describing.note_output(self, output, f"{letter}-")
         preview, workload, names = comparison.preview, comparison.workload(), comparison.system_names
         assert preview and workload  # noqa: PT018 - Outputs that were read give pages or an error.
@@ -181,7 +180,7 @@ def _rules(options: dict[str, Any]) -> Rules:
 
 def _read_options(options: dict[str, Any], position: int) -> ReadOptions:
     """Give one path's reading options: its own, and otherwise those for every path."""
-    own = read_options(options, f"{LETTERS[position]}-")
+    own = read_options(options, f"{LETTERS[position].lower()}-")
     return replace(read_options(options), **{name: value for name, value in vars(own).items() if value})
 
 

@@ -3,15 +3,13 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from comparisons.models import Comparison
+from comparisons.management.finding import add_id, find
 from comparisons.services import context
 from evalsite.core.errors import InputError
 from evalsite.core.wording import counted
 from evalsite.workspace import jobs
-from evalsite.workspace.commands import EvalsiteCommand, whole_number
+from evalsite.workspace.commands import EvalsiteCommand
 from evalsite.workspace.progress import progress_bar
-
-ID = whole_number(1, 2**31)
 
 
 class Command(EvalsiteCommand):
@@ -21,7 +19,7 @@ class Command(EvalsiteCommand):
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("id", type=ID, metavar="ID", help="the comparison")
+        add_id(parser)
         add = parser.add_mutually_exclusive_group().add_argument
         add(
             "--corpus",
@@ -31,7 +29,7 @@ class Command(EvalsiteCommand):
             metavar="PATH",
             help="text files, a folder or a zip",
         )
-        add("--corpus-of", type=ID, metavar="ID", help="use the corpus of another comparison")
+        add("--corpus-of", type=int, metavar="ID", help="use the corpus of another comparison")
         add("--no-corpus", action="store_true", help="stop using the corpus")
         parser.add_argument("--encoding", metavar="NAME", help="of the corpus, instead of detecting it")
         parser.add_argument(
@@ -39,14 +37,14 @@ class Command(EvalsiteCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        comparison = _comparison(options["id"])
+        comparison = find(options["id"])
         given = {
             name: options[name]
             for name in ("files", "encoding", "link_template")
             if options[name] is not None
         }
         if other := options["corpus_of"]:
-            given["corpus"] = context.summary(_comparison(other)).corpus
+            given["corpus"] = context.summary(find(other)).corpus
             if given["corpus"] is None:
                 raise InputError(f"Comparison {other} has no corpus.")
         elif options["no_corpus"]:
@@ -66,9 +64,3 @@ class Command(EvalsiteCommand):
         self.note(f"Link: {summary.link_template}" if summary.link_template else "There is no link.")
         for each in summary.shares:
             self.stdout.write(f"{each.system}\t{each.percentage} of {counted(each.items, 'item')}")
-
-
-def _comparison(pk: int) -> Comparison:
-    if found := Comparison.objects.filter(pk=pk).first():
-        return found
-    raise InputError(f"There is no comparison {pk}.")

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from comparisons.models import Comparison
+from comparisons.management.finding import find
 from comparisons.reports import downloads
 from evalsite.core.errors import InputError
 from evalsite.core.writing.tables import write_table
@@ -58,9 +58,7 @@ class Command(EvalsiteCommand):
         return write_table(downloads.all_tallies(), format, spreadsheet=not options["plain"]), format
 
     def _one(self, options: dict[str, Any]) -> tuple[Iterable[bytes], str]:
-        comparison = Comparison.objects.filter(id=options["id"]).first()
-        if comparison is None:
-            raise InputError(f"There is no comparison {options['id']}. `evalsite export --all` lists them.")
+        comparison = find(options["id"])
         name = (
             options["table"] or options["download"] or ("result" if options["format"] == "json" else "tally")
         )

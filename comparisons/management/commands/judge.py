@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management import CommandParser
 from tqdm import tqdm
 
-from comparisons.models import Comparison
+from comparisons.management.finding import add_id, find
 from comparisons.services.judging import judges
 from comparisons.services.judging.runs import TOKEN_VARIABLE, LocalRun, Run, SiteRun
 from evalsite.core.errors import InputError
@@ -33,7 +33,7 @@ class Command(EvalsiteCommand):
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("id", type=int, metavar="ID", help="the comparison's number")
+        add_id(parser)
         parser.add_argument("--name", required=True, help="for these votes in the result")
         source = parser.add_mutually_exclusive_group(required=True).add_argument
         source(
@@ -60,7 +60,7 @@ class Command(EvalsiteCommand):
             raise InputError(
                 "--site goes with --url. Send a table to a site on its Models tab, or through its API."
             )
-        comparison, name = _comparison(options["id"]), options["name"]
+        comparison, name = find(options["id"]), options["name"]
         try:
             judge = judges.store_sheet(
                 comparison, name, [options["votes"]], model=options["model"], options=read_options(options)
@@ -83,13 +83,13 @@ class Command(EvalsiteCommand):
         with tqdm(
             run.questions(), "Judging", run.total, initial=run.judged, unit="page", leave=False
         ) as questions:
-            outcome = judge_pages(endpoint, run.prompt, questions, run.store)
-        for reason in dict.fromkeys(outcome.missing.values()):
-            numbers = [str(page) for page, why in outcome.missing.items() if why == reason]
+            summary = judge_pages(endpoint, run.prompt, questions, run.store)
+        for reason in dict.fromkeys(summary.missing.values()):
+            numbers = [str(page) for page, why in summary.missing.items() if why == reason]
             self.note(f"Missing, because {reason}: page {listed(numbers)}. Run this again to retry.")
-        if not run.judged + outcome.judged:
+        if not run.judged + summary.judged:
             raise InputError("No page got votes. Try another model.")
-        self.report(options["name"], run.judged + outcome.judged, run.total)
+        self.report(options["name"], run.judged + summary.judged, run.total)
 
     def report(self, name: str, judged: int, total: int) -> None:
         missing = f"; {total - judged:,} missing" if judged < total else ""
@@ -100,10 +100,4 @@ def _run(options: dict[str, Any]) -> Run:
     name, model, restart = options["name"], options["model"], options["restart"]
     if options["site"]:
         return SiteRun(options["site"], options["id"], name, model, restart=restart)
-    return LocalRun(_comparison(options["id"]), name, model, restart=restart)
-
-
-def _comparison(id: int) -> Comparison:
-    if comparison := Comparison.objects.filter(id=id).first():
-        return comparison
-    raise InputError(f"There is no comparison {id}. `evalsite export --all` lists them.")
+    return LocalRun(find(options["id"]), name, model, restart=restart)

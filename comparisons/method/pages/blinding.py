@@ -43,7 +43,7 @@ class Slots:
 
 
 def blind(content: PageContent, a_left: bool) -> dict[str, Any]:
-    """A page as left and right, without ranks or anything else that belongs to a system."""
+    """Give a page as left and right, without ranks or anything else that belongs to a system."""
     order = (A, B) if a_left else (B, A)
     rows = [
         {
@@ -59,12 +59,12 @@ def blind(content: PageContent, a_left: bool) -> dict[str, Any]:
 
 
 def fingerprint(content: PageContent, a_left: bool) -> str:
-    """A short digest of the page as it is shown. Clicks carry it, so that they never land on another page."""
+    """Give a short digest of the page as it is shown. Clicks carry it, so that they never land on another page."""
     return hashlib.sha256(json.encode(blind(content, a_left))).hexdigest()[:10]
 
 
 def _shown(items: list[Item] | None) -> list[list[str]] | None:
-    """Each item as its text, figures and example, less those that are empty at the end."""
+    """Give each item as its text, figures and example, less those that are empty at the end."""
     if items is None:
         return None
     shown = [[item.text, _figures(item), item.example] for item in items]

@@ -31,7 +31,7 @@ def model_page(pages: Sequence[PageContent]) -> PageContent:
 
 
 def passed(margin: int) -> bool:
-    """An evaluator passes by preferring the sound side."""
+    """Tell whether a check was passed, which it is by preferring the sound side."""
     return margin > 0
 
 
@@ -58,7 +58,7 @@ def _items(page: PageContent) -> dict[str, Item]:
 
 
 def _unrelated_items(page: PageContent, pages: Sequence[PageContent], chance: random.Random) -> list[Item]:
-    """The items of other headwords that share no item with this one."""
+    """Collect the items of other headwords that share no item with this one."""
     own = _items(page).keys() | {key(page.headword)}
     found: dict[str, Item] = {}
     for other in chance.sample(pages, min(DONORS_TRIED, len(pages))):

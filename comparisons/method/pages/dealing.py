@@ -59,7 +59,7 @@ class Hand:
         self.leans[right] -= 1
 
     def chance_of_a_left(self, pair: Pair, to_come: int) -> float:
-        """The chance that evens out the sides over `to_come` pages. Taking turns would give the systems away."""
+        """Give the chance that evens out the sides over `to_come` pages. Taking turns would give the systems away."""
         lean = (self.leans[pair[0]] - self.leans[pair[1]]) / 2
         return (to_come - lean) / (2 * to_come)
 
@@ -88,13 +88,13 @@ def choose(
 
 
 def in_square(pages: list[PageCoverage], column: int) -> list[PageCoverage]:
-    """A subject's pages as a column of the Latin square: in the order of their pairs, shifted."""
+    """Order a subject's pages as a column of the Latin square: by their pairs, shifted."""
     pages, shift = sorted(pages, key=lambda page: page.pair), column % len(pages)
     return pages[shift:] + pages[:shift]
 
 
 def _options(offers: Sequence[Offer], turn: int | None) -> dict[int, dict[Pair, list[_Option]]]:
-    """The pages that may be dealt, by round and pair, best first. None is far ahead of its subject's others."""
+    """List the pages that may be dealt, by round and pair, best first. None is far ahead of its subject's others."""
     found = []
     for place, offer in enumerate(offers):
         fewest = min(page.dealt for page in offer.pages)
@@ -113,7 +113,7 @@ def _options(offers: Sequence[Offer], turn: int | None) -> dict[int, dict[Pair, 
 def _best(
     pairs: dict[Pair, list[_Option]], left: Container[int], hand: Hand, chance: random.Random
 ) -> list[_Option]:
-    """The equally good options for the next page, which are all of one pair."""
+    """List the equally good options for the next page, which are all of one pair."""
     firsts = filter(None, (next((o for o in options if o.offer in left), None) for options in pairs.values()))
     first = min(firsts, key=lambda option: (hand.pairs[option.page.pair], option.cost, chance.random()))
     best = [o for o in pairs[first.page.pair] if o.cost == first.cost and o.offer in left]

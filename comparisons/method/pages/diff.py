@@ -29,7 +29,7 @@ Sketch = dict[int, KeyedList]
 """A system's lists for one headword, by their relations' places in the pairing."""
 
 
-class Entry(NamedTuple):
+class Sampled(NamedTuple):
     """A sampled headword. A term list has one, which is blank."""
 
     headword: Headword
@@ -46,6 +46,8 @@ class Diff(NamedTuple):
 
 
 class Differ:
+    """Finds what pairs of systems differ in, one headword at a time."""
+
     def __init__(self, systems: Sequence[Index], rules: Rules, selection: Selection) -> None:
         self.systems, self.rules, self.depth = systems, rules, selection.depth
         self.names = [relation.name for relation in selection.pairing]
@@ -66,22 +68,22 @@ class Differ:
         if self.scores_withheld:
             self.details.remove("scores")
 
-    def diffs(self, entry: Entry, pairs: Sequence[Pair]) -> list[Diff]:
+    def diffs(self, sampled: Sampled, pairs: Sequence[Pair]) -> list[Diff]:
         """Compare each pair of systems that both have the headword."""
-        sketches = self.sketches(entry, {system for pair in pairs for system in pair})
+        sketches = self.sketches(sampled, {system for pair in pairs for system in pair})
         return [
-            self._diff((a, b), entry.headword, sketches[a], sketches[b])
+            self._diff((a, b), sampled.headword, sketches[a], sketches[b])
             for a, b in pairs
             if a in sketches and b in sketches
         ]
 
-    def sketches(self, entry: Entry, systems: set[int]) -> dict[int, Sketch]:
+    def sketches(self, sampled: Sampled, systems: set[int]) -> dict[int, Sketch]:
         """Fetch the compared lists of those of the systems that have the headword.
 
         Very long lists are fetched twice, so that no two are ever held whole: first for their tops, then for the
         items further down that are in another's top.
         """
-        words = {system: word for system in systems if (word := entry.forms[system])}
+        words = {system: word for system in systems if (word := sampled.forms[system])}
         found = {system: dict(self._lists(system, word)) for system, word in words.items()}
         every = [each for sketch in found.values() for each in sketch.values()]
         if all(len(each.ranked.items) < LONG_LIST for each in every):

@@ -18,6 +18,8 @@ SCORES_NEEDED = 10
 
 
 class Index:
+    """One system's headwords and relations, each with the place of its list."""
+
     def __init__(
         self, name: str, kind: Kind, lists: Sequence[RankedList], rules: Rules, files: str = ""
     ) -> None:
@@ -70,6 +72,6 @@ class Index:
 
 
 def scales_differ(systems: Sequence[Index]) -> bool:
-    """Whether one system's median score lies outside the middle eight tenths of another's."""
+    """Tell whether one system's median score lies outside the middle eight tenths of another's."""
     deciles = [quantiles(system.scores, n=10) for system in systems if len(system.scores) >= SCORES_NEEDED]
     return any(not other[0] <= one[4] <= other[8] for one, other in permutations(deciles, 2))

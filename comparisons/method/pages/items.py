@@ -79,7 +79,7 @@ class Difference:
 
     @property
     def size(self) -> int:
-        """What the lists "differ by"."""
+        """The number of items that the lists differ by: the larger of their own parts."""
         return max(map(len, self.own))
 
 

@@ -9,10 +9,10 @@ from comparisons.method.output import Kind
 from comparisons.method.pages import refusals, sampling
 from comparisons.method.pages.checks import make_checks, model_page
 from comparisons.method.pages.content import PageContent, Pair
-from comparisons.method.pages.diff import Differ, Entry, band, bands_needed
+from comparisons.method.pages.diff import Differ, Sampled, band, bands_needed
 from comparisons.method.pages.headwords import Match, find_in, match_headwords, shown
 from comparisons.method.pages.index import Index
-from comparisons.method.pages.page_set import Contents, PageSet, Place, encode
+from comparisons.method.pages.page_set import EncodedPages, PageSet, Place, encode
 from comparisons.method.pages.pairing import extend_pairing, pair_relations
 from comparisons.method.pages.preview import Preview, RoundCounter, SystemPreview
 from comparisons.method.pages.rules import DEFAULT_DEPTH, MAX_PAGES, Rules, RulesError
@@ -59,15 +59,15 @@ def make_pages(
     maker = _RoundMaker(systems, list(combinations(range(len(systems)), 2)), rules, preview)
     if rules.evaluators and rules.minutes:
         size = min(PROBE, len(candidates))
-        probe = [Entry(shown(candidates[at]), candidates[at]) for at in sampling.draw(groups, size, 0)[0]]
+        probe = [Sampled(shown(candidates[at]), candidates[at]) for at in sampling.draw(groups, size, 0)[0]]
         maker.propose(probe, rules.evaluators, rules.minutes, len(candidates) - selection.unstratified)
     drawn, selection.strata = sampling.draw(
         groups, rules.sample_size or selection.proposed_sample, rules.seed
     )
     selection.not_sampled = len(matches) - len(drawn)
-    entries = [Entry(shown(candidates[at]), candidates[at], stratum) for at, stratum in drawn.items()]
-    pages = maker.make(entries, progress)
-    selection.identical = 0 if maker.terms else len(entries) - preview.subjects[0]
+    sample = [Sampled(shown(candidates[at]), candidates[at], stratum) for at, stratum in drawn.items()]
+    pages = maker.make(sample, progress)
+    selection.identical = 0 if maker.terms else len(sample) - preview.subjects[0]
     return pages, preview
 
 
@@ -89,10 +89,12 @@ def add_pages(
     candidates, _ = sampling.candidates(matches, systems[0].kind, rules)
     size = rules.sample_size or selection.proposed_sample
     drawn, _ = sampling.draw(sampling.stratify(candidates, strata), size, rules.seed)
-    entries = [Entry(shown(candidates[at]), forms[candidates[at]], stratum) for at, stratum in drawn.items()]
+    sample = [Sampled(shown(candidates[at]), forms[candidates[at]], stratum) for at, stratum in drawn.items()]
     rivals = range(new) if against is None else [against]
-    covered = sum(bool(entry.forms[new]) and any(entry.forms[rival] for rival in rivals) for entry in entries)
-    preview.warnings = list(refusals.few_headwords(systems[new], covered, len(entries), "that are compared"))
+    covered = sum(
+        bool(sampled.forms[new]) and any(sampled.forms[rival] for rival in rivals) for sampled in sample
+    )
+    preview.warnings = list(refusals.few_headwords(systems[new], covered, len(sample), "that are compared"))
     _check_length(systems[new], selection.depth, rules)
     selection.pairing = extend_pairing(
         selection.pairing, systems, list(forms.values()), selection.depth, rules
@@ -101,8 +103,8 @@ def add_pages(
     preview.systems.append(SystemPreview())
     maker = _RoundMaker(systems, [(rival, new) for rival in rivals], rules, preview)
     try:
-        maker.refuse_identical(entries, [(rival, new) for rival in range(new)])
-        return maker.make(entries, progress), preview
+        maker.refuse_identical(sample, [(rival, new) for rival in range(new)])
+        return maker.make(sample, progress), preview
     except RulesError as error:
         raise InputError(f"{error} Those settings are frozen here: change them in a duplicate.") from error
 
@@ -145,23 +147,23 @@ class _RoundMaker:
         self.names = [system.name for system in systems]
         self.terms = systems[0].kind == Kind.TERMS
 
-    def propose(self, probe: Sequence[Entry], evaluators: int, minutes: int, available: int) -> None:
+    def propose(self, probe: Sequence[Sampled], evaluators: int, minutes: int, available: int) -> None:
         """Note the sample and the quota that fit the evaluators' time."""
         subjects = [[page for _, page in pages] for pages in self._subjects(probe, counting=False)]
         pages = [page for pages in subjects for page in pages]
         items = sum(len(page.items()) for page in pages)
         with_page = max(1, sum(map(bool, subjects))) / max(1, len(subjects))
-        sample, quota = propose(
+        size, quota = propose(
             evaluators, minutes, seconds_a_page(len(pages), items), self.rules.checks, with_page
         )
         self.preview.account.proposed_quota = quota
         if not self.terms:
-            self.preview.account.proposed_sample = min(sample, available, MAX_PAGES // len(self.pairs))
+            self.preview.account.proposed_sample = min(size, available, MAX_PAGES // len(self.pairs))
 
-    def make(self, entries: Sequence[Entry], progress: Progress) -> PageSet:
-        self._refuse_too_many(entries)
+    def make(self, sample: Sequence[Sampled], progress: Progress) -> PageSet:
+        self._refuse_too_many(sample)
         made, models = PageSet(), []
-        for pages in filter(None, self._subjects(entries, progress=progress)):
+        for pages in filter(None, self._subjects(sample, progress=progress)):
             self.preview.subjects[-1] += 1
             for place, page in pages:
                 made.places.append(place)
@@ -173,10 +175,10 @@ class _RoundMaker:
             if self.preview.pages + len(made.pages) > MAX_PAGES:
                 raise refusals.too_many_pages(len(self.pairs), terms=self.terms)
         self.refuse_identical(
-            entries, [pair for pair, counts in self.counter.pairs.items() if not counts.pages]
+            sample, [pair for pair, counts in self.counter.pairs.items() if not counts.pages]
         )
         seed = self.rules.seed + len(self.preview.subjects) - 1
-        made.checks = [encode(check) for check in make_checks(Contents(models), self.rules.checks, seed)]
+        made.checks = [encode(check) for check in make_checks(EncodedPages(models), self.rules.checks, seed)]
         self.preview.pages += len(made.pages)
         self.preview.account.near_misses = [system.near_misses for system in self.preview.systems]
         self.preview.warnings += self.counter.warnings(self.names)
@@ -184,36 +186,38 @@ class _RoundMaker:
             self.preview.warnings.append(SCORES_WITHHELD)
         return made
 
-    def refuse_identical(self, entries: Sequence[Entry], pairs: list[Pair]) -> None:
+    def refuse_identical(self, sample: Sequence[Sampled], pairs: list[Pair]) -> None:
         selection = self.preview.account
         narrowed = selection.not_sampled > 0 or any(relation.left_out for relation in selection.pairing)
         for pair in pairs:
-            if not any(diff.content.rows for entry in entries for diff in self.differ.diffs(entry, [pair])):
-                raise refusals.identical(self.differ, entries, pair, narrowed=narrowed)
+            if not any(
+                diff.content.rows for sampled in sample for diff in self.differ.diffs(sampled, [pair])
+            ):
+                raise refusals.identical(self.differ, sample, pair, narrowed=narrowed)
 
-    def _refuse_too_many(self, entries: Sequence[Entry]) -> None:
+    def _refuse_too_many(self, sample: Sequence[Sampled]) -> None:
         """Refuse at once where a probe leaves no doubt. Otherwise the pages are counted as they are made."""
         room = MAX_PAGES - self.preview.pages
-        if len(entries) * len(self.pairs) > room:
-            probe = random.Random(0).sample(entries, min(PROBE, len(entries)))
+        if len(sample) * len(self.pairs) > room:
+            probe = random.Random(0).sample(sample, min(PROBE, len(sample)))
             found = [len(pages) for pages in self._subjects(probe, counting=False)]
             # The tenth is far more than the probe's error, unless it has met only a few pages.
-            if sum(found) >= len(probe) / 2 and 0.9 * sum(found) / len(probe) * len(entries) > room:
+            if sum(found) >= len(probe) / 2 and 0.9 * sum(found) / len(probe) * len(sample) > room:
                 raise refusals.too_many_pages(len(self.pairs))
 
     def _subjects(
-        self, entries: Sequence[Entry], *, counting: bool = True, progress: Progress = no_progress
+        self, sample: Sequence[Sampled], *, counting: bool = True, progress: Progress = no_progress
     ) -> Iterator[SubjectPages]:
         """Give the pages of each headword, or of each band of terms. A subject may have none."""
-        for number, entry in enumerate(entries):
-            progress(number / len(entries))
-            diffs = self.differ.diffs(entry, self.pairs)
+        for number, sampled in enumerate(sample):
+            progress(number / len(sample))
+            diffs = self.differ.diffs(sampled, self.pairs)
             for diff in diffs if counting else ():
-                self.counter.add(diff, entry.stratum)
+                self.counter.add(diff, sampled.stratum)
             whole = {diff.pair: diff.content for diff in diffs}
             for subject, pages in self._bands(whole) if self.terms else [(number, whole)]:
                 yield [
-                    (Place(subject, *pair, entry.stratum), self.differ.blinded(page))
+                    (Place(subject, *pair, sampled.stratum), self.differ.blinded(page))
                     for pair, page in pages.items()
                     if page.rows
                 ]

@@ -21,7 +21,7 @@ class Place(Struct, array_like=True, gc=False):
     stratum: str = ""
 
 
-class Contents(Sequence[PageContent]):
+class EncodedPages(Sequence[PageContent]):
     """Encoded pages, each decoded when it is asked for."""
 
     def __init__(self, encoded: list[Raw]) -> None:
@@ -31,7 +31,7 @@ class Contents(Sequence[PageContent]):
         return len(self.encoded)
 
     def __getitem__(self, at: Any) -> Any:
-        return Contents(self.encoded[at]) if isinstance(at, slice) else _decode(self.encoded[at])
+        return EncodedPages(self.encoded[at]) if isinstance(at, slice) else _decode(self.encoded[at])
 
 
 class PageSet(Struct):
@@ -47,11 +47,11 @@ class PageSet(Struct):
 
     @property
     def contents(self) -> Sequence[PageContent]:
-        return Contents(self.pages)
+        return EncodedPages(self.pages)
 
     @property
     def with_checks(self) -> Sequence[PageContent]:
-        return Contents(self.pages + self.checks)
+        return EncodedPages(self.pages + self.checks)
 
 
 def encode(page: PageContent) -> Raw:

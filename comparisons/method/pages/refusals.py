@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 
 from comparisons.method.pages.content import Pair
-from comparisons.method.pages.diff import Differ, Entry
+from comparisons.method.pages.diff import Differ, Sampled
 from comparisons.method.pages.headwords import match_headwords
 from comparisons.method.pages.index import Index
 from comparisons.method.pages.items import key
@@ -64,7 +64,7 @@ def too_many_pages(pairs: int, *, terms: bool = False) -> RulesError:
     )
 
 
-def identical(differ: Differ, entries: Sequence[Entry], pair: Pair, *, narrowed: bool) -> InputError:
+def identical(differ: Differ, sample: Sequence[Sampled], pair: Pair, *, narrowed: bool) -> InputError:
     """Name two systems that have no page, and a depth at which they would have one.
 
     `narrowed` says that the rules leave out headwords or relations, where they may differ too.
@@ -72,7 +72,7 @@ def identical(differ: Differ, entries: Sequence[Entry], pair: Pair, *, narrowed:
     names = listed([differ.systems[system].label for system in pair])
     compared = f"all that is compared (the top {differ.depth:,})"
     problem = f"{names} are identical in {compared}, so there is nothing to vote on."
-    depths = {depth for entry in entries for depth in _differing_depths(differ, entry, pair)}
+    depths = {depth for sampled in sample for depth in _differing_depths(differ, sampled, pair)}
     if deeper := [depth for depth in depths if depth > differ.depth]:
         return RulesError(f"{problem} They differ further down: set the depth to {min(deeper):,} or more.")
     if depths:
@@ -82,9 +82,9 @@ def identical(differ: Differ, entries: Sequence[Entry], pair: Pair, *, narrowed:
     return InputError(f"{problem} Check that they come from two systems.")
 
 
-def _differing_depths(differ: Differ, entry: Entry, pair: Pair) -> Iterator[int]:
+def _differing_depths(differ: Differ, sampled: Sampled, pair: Pair) -> Iterator[int]:
     """Give, for each relation, the first rank at which two lists part, both above the cut and below it."""
-    sketches = differ.sketches(entry, set(pair))
+    sketches = differ.sketches(sampled, set(pair))
     a, b = (sketches.get(system, {}) for system in pair)
     for relation in a.keys() & b.keys():
         both = zip_longest(a[relation].keys, b[relation].keys)

@@ -34,7 +34,7 @@ class Stratum:
     """The lowest and the highest, in a band of frequency."""
 
 
-class Group(NamedTuple):
+class Candidates(NamedTuple):
     """The headwords of a stratum, by their places among the candidates. With no strata there is one, unnamed."""
 
     name: str
@@ -54,13 +54,13 @@ def candidates(matches: list[Match], kind: Kind, rules: Rules) -> tuple[list[Mat
     return kept, [word for each, word in wanted.items() if each not in found]
 
 
-def stratify(matches: Sequence[Match], table: Iterable[Traits] | None) -> list[Group]:
+def stratify(matches: Sequence[Match], table: Iterable[Traits] | None) -> list[Candidates]:
     """Group headwords by a named stratum, or else by part of speech and band of frequency.
 
     The bands hold equally many headwords. One that the table lacks is in no group.
     """
     if table is None:
-        return [Group("", list(range(len(matches))))]
+        return [Candidates("", list(range(len(matches))))]
     rows = _look_up(matches, table)
     if not rows:
         raise RulesError("None of the headwords in the table of strata is in every output.")
@@ -75,10 +75,10 @@ def stratify(matches: Sequence[Match], table: Iterable[Traits] | None) -> list[G
     groups = []
     for (name, band), places in sorted(found.items()):
         if band < 0:
-            groups.append(Group(name, places))
+            groups.append(Candidates(name, places))
         else:
             span = min(counts[at] for at in places), max(counts[at] for at in places)
-            groups.append(Group(f"{name}, {BANDS[band]}".removeprefix(", "), places, span))
+            groups.append(Candidates(f"{name}, {BANDS[band]}".removeprefix(", "), places, span))
     return groups
 
 
@@ -97,7 +97,7 @@ def _look_up(matches: Sequence[Match], table: Iterable[Traits]) -> dict[int, Tra
     return found
 
 
-def draw(groups: Sequence[Group], size: int | None, seed: int) -> tuple[dict[int, str], list[Stratum]]:
+def draw(groups: Sequence[Candidates], size: int | None, seed: int) -> tuple[dict[int, str], list[Stratum]]:
     """Draw equally from each group. What a small one cannot give, the others make up.
 
     Returns the places that were drawn, in order and each with its stratum, and an account of the strata.

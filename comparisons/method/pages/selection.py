@@ -36,5 +36,5 @@ class Selection:
         return self.shared - self.not_sampled
 
     def was_drawn(self, rules: Rules) -> bool:
-        """Whether the sample is a random draw, rather than every headword that is shared or listed."""
+        """Tell whether the sample is a random draw, rather than every headword that is shared or listed."""
         return self.not_sampled > 0 and self.sampled == (rules.sample_size or self.proposed_sample)

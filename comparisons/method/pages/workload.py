@@ -5,7 +5,7 @@ from math import floor
 
 SECONDS_A_PAGE = 5
 SECONDS_AN_ITEM = 1.5
-READERS_A_HEADWORD = 2
+EVALUATORS_A_HEADWORD = 2
 
 
 @dataclass(frozen=True)
@@ -27,4 +27,4 @@ def propose(evaluators: int, minutes: int, seconds: float, checks: int, with_pag
     `seconds` is the time for a page, and `with_page` the share of headwords on which any pair differs.
     """
     quota = max(1, floor(minutes * 60 / seconds) - checks)
-    return round(max(quota, evaluators * quota / READERS_A_HEADWORD) / with_page), quota
+    return round(max(quota, evaluators * quota / EVALUATORS_A_HEADWORD) / with_page), quota

@@ -8,20 +8,20 @@ import numpy as np
 from comparisons.method.pages.content import A
 from comparisons.method.statistics.arrays import Floats, Ints, cross_sums, known
 from comparisons.method.statistics.ratings import fit, pairs_of, ratings
-from comparisons.method.statistics.result import Part, Rule, StratumPair, StratumResult, StratumSystem
+from comparisons.method.statistics.result import ChanceRule, Part, StratumPair, StratumResult, StratumSystem
 from comparisons.method.statistics.slices import answer_groups
 from comparisons.method.statistics.verdict import for_other_people
 from comparisons.method.statistics.votes import Votes
 
 
-def by_stratum(votes: Votes, names: Sequence[str], rule: Rule) -> Iterator[StratumResult]:
+def by_stratum(votes: Votes, names: Sequence[str], rule: ChanceRule) -> Iterator[StratumResult]:
     """Rate the systems on each stratum's cells alone. The intervals are description: none is adjusted."""
-    design = votes.targets.design
-    if not design.strata:
+    matchups = votes.targets.matchups
+    if not matchups.strata:
         return
-    cells = replace(votes.cells, value=votes.margins * design.share_in_stratum[votes.page])
-    stratum = design.stratum[votes.page]
-    for place, name in enumerate(design.strata):
+    cells = replace(votes.cells, value=votes.margins * matchups.share_in_stratum[votes.page])
+    stratum = matchups.stratum[votes.page]
+    for place, name in enumerate(matchups.strata):
         own = cells.only(stratum == place)
         found = fit(own)
         systems = [
@@ -41,10 +41,10 @@ def by_stratum(votes: Votes, names: Sequence[str], rule: Rule) -> Iterator[Strat
 
 def by_targets(votes: Votes, groups: Ints, names: Sequence[str]) -> list[Part]:
     """Split the ratings among groups of targets, such as relations. The parts add up to the ratings."""
-    targets, design = votes.targets, votes.targets.design
-    for_a = np.where(targets.system == A, votes.points, -votes.points) * design.share[targets.page]
+    targets, matchups = votes.targets, votes.targets.matchups
+    for_a = np.where(targets.system == A, votes.points, -votes.points) * matchups.share[targets.page]
     shape = len(names), len(votes.by_pair.cells)
-    totals = cross_sums(groups, design.pair[targets.page], for_a, shape)
+    totals = cross_sums(groups, matchups.pair[targets.page], for_a, shape)
     found = ratings(np.broadcast_to(votes.by_pair.cells.astype(float), shape), totals)
     sizes = np.bincount(groups, minlength=len(names))
     return [_part(name, row) for name, row, size in zip(names, found, sizes, strict=True) if size]

@@ -10,19 +10,19 @@ from comparisons.method.statistics.arrays import Floats, Ints, Mask, known, sums
 from comparisons.method.statistics.judging_result import Likeness, Placing, Shared
 from comparisons.method.statistics.ranking import Ranking, rank
 from comparisons.method.statistics.ratings import pairs_of
-from comparisons.method.statistics.result import Rule
+from comparisons.method.statistics.result import ChanceRule
 from comparisons.method.statistics.verdict import for_these_people
 from comparisons.method.statistics.votes import Votes
 
 
-def model_placings(model: Votes, pages: Mask, names: Sequence[str], rule: Rule) -> list[Placing]:
+def model_placings(model: Votes, pages: Mask, names: Sequence[str], rule: ChanceRule) -> list[Placing]:
     """Score and rate the systems by a model's votes on these pages."""
     return _placings(
         model, pages, names, rank(model.cells.only(pages[model.page]), rule, test=for_these_people)
     )
 
 
-def beside(model: Votes, people: Votes, items: Ints, names: Sequence[str], rule: Rule) -> Shared | None:
+def beside(model: Votes, people: Votes, items: Ints, names: Sequence[str], rule: ChanceRule) -> Shared | None:
     """Set a model's votes beside the people's. None if they have no page in common.
 
     `items` numbers each target's item: in a ranking, two people meet on an item far more often than on a page.

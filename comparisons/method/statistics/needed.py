@@ -7,7 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from comparisons.method.statistics.ratings import Spread
-from comparisons.method.statistics.result import Needed, Rule
+from comparisons.method.statistics.result import ChanceRule, Needed
 from comparisons.method.statistics.verdict import reach
 from evalsite.core.wording import SIGNIFICANCE
 
@@ -16,7 +16,7 @@ POWER = 0.8
 _GROWTH: list[float] = np.geomspace(1, MOST_GROWTH, 500)[1:].tolist()
 
 
-def needed(found: Spread, rule: Rule, level: float = SIGNIFICANCE) -> Needed:
+def needed(found: Spread, rule: ChanceRule, level: float = SIGNIFICANCE) -> Needed:
     """Find the least growth at which a test at `level` would find the margin four times in five."""
 
     def least_growth(*, evaluators: bool, pages: bool) -> float | None:
@@ -40,7 +40,7 @@ def needed(found: Spread, rule: Rule, level: float = SIGNIFICANCE) -> Needed:
     )
 
 
-def _settles(found: Spread, evaluators: float, pages: float, rule: Rule, level: float) -> bool:
+def _settles(found: Spread, evaluators: float, pages: float, rule: ChanceRule, level: float) -> bool:
     """Tell whether so many times the evaluators and pages would do.
 
     Taste shrinks only with more evaluators, quirks only with more pages, and the rest with either.

@@ -9,7 +9,14 @@ from comparisons.method.statistics.arrays import known, sums
 from comparisons.method.statistics.needed import needed
 from comparisons.method.statistics.ranking import Ranking, rank
 from comparisons.method.statistics.ratings import fit, pairs_of
-from comparisons.method.statistics.result import Chance, Contradiction, Outcome, PairResult, Rule, System
+from comparisons.method.statistics.result import (
+    Chance,
+    ChanceRule,
+    Contradiction,
+    Outcome,
+    PairResult,
+    System,
+)
 from comparisons.method.statistics.verdict import for_other_people, for_these_people
 from comparisons.method.statistics.votes import Votes
 from evalsite.core.wording import SIGNIFICANCE
@@ -18,7 +25,7 @@ from evalsite.core.wording import SIGNIFICANCE
 def outcome(
     votes: Votes,
     names: Sequence[str],
-    rule: Rule,
+    rule: ChanceRule,
     *,
     provisional: bool = False,
     round: int = 1,
@@ -79,7 +86,7 @@ def _systems(votes: Votes, names: Sequence[str], ranking: Ranking) -> Iterator[S
         )
 
 
-def _pairs(votes: Votes, names: Sequence[str], ranking: Ranking, rule: Rule) -> Iterator[PairResult]:
+def _pairs(votes: Votes, names: Sequence[str], ranking: Ranking, rule: ChanceRule) -> Iterator[PairResult]:
     own, clicked = votes.by_pair, bool(votes.clicks.any())
     # Holm's method would next test an open pair at this level.
     level = SIGNIFICANCE / max(1, ranking.decided.count(False))
@@ -105,7 +112,7 @@ def _pairs(votes: Votes, names: Sequence[str], ranking: Ranking, rule: Rule) -> 
         )
 
 
-def _contradiction(votes: Votes, pair: int, ranking: Ranking, rule: Rule) -> Contradiction | None:
+def _contradiction(votes: Votes, pair: int, ranking: Ranking, rule: ChanceRule) -> Contradiction | None:
     """Tell whether a pair's own votes favour a system that the ratings do not, and whether chance explains it."""
     own = int(votes.by_pair.margin[pair])
     if not own or own * ranking.fit.pairs[pair].mean > 0:

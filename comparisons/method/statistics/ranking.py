@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from comparisons.method.statistics.ratings import Cells, Fit, fit, pairs_of
-from comparisons.method.statistics.result import Chance, Rule
+from comparisons.method.statistics.result import Chance, ChanceRule
 from comparisons.method.statistics.verdict import for_other_people
 from evalsite.core.wording import SIGNIFICANCE
 
 
 @dataclass(frozen=True)
 class Ranking:
-    """`tests`, `adjusted` and `decided` have an entry for each pair, and `ranks` for each system."""
+    """The ratings with their tests. `ranks` has an entry for each system, and the other lists for each pair."""
 
     fit: Fit
     tests: list[Chance]
@@ -23,7 +23,7 @@ class Ranking:
 
 
 def rank(
-    cells: Cells, rule: Rule, *, clicked: bool = True, test: Callable[..., Chance] = for_other_people
+    cells: Cells, rule: ChanceRule, *, clicked: bool = True, test: Callable[..., Chance] = for_other_people
 ) -> Ranking:
     """Rank the systems. A rank runs from 1 plus the number that beat it to the last place less those it beats."""
     found = fit(cells)

@@ -19,7 +19,7 @@ from comparisons.method.statistics.arrays import Floats, Ints, Mask, cross_sums,
 
 @dataclass(frozen=True)
 class Cells:
-    """Each array has an entry for each cell. `pair` is a place in `pairs_of(systems)`."""
+    """The cells that ratings are fitted to, with an entry in each array. `pair` is a place in `pairs_of(systems)`."""
 
     systems: int
     evaluator: Ints

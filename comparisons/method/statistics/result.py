@@ -5,7 +5,7 @@ from typing import Literal
 
 from comparisons.method.statistics.judging_result import ModelResult
 
-Rule = Literal["watching", "closing"]
+ChanceRule = Literal["watching", "closing"]
 NoInterval = Literal[
     "too few", "too early", "unconnected", "nobody clicked", "every cell agrees", "every average agrees"
 ]
@@ -204,7 +204,7 @@ class Outcome:
     cells: int
     clicks: int
     excluded: list[str]
-    rule: Rule
+    rule: ChanceRule
     round: int
     pairs: list[PairResult]
 

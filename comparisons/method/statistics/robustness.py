@@ -8,7 +8,7 @@ import numpy as np
 from comparisons.method.pages.content import A
 from comparisons.method.statistics.arrays import Ints
 from comparisons.method.statistics.ratings import fit
-from comparisons.method.statistics.result import Robustness, Rule, Sides
+from comparisons.method.statistics.result import ChanceRule, Robustness, Sides
 from comparisons.method.statistics.verdict import for_other_people
 from comparisons.method.statistics.votes import Votes
 
@@ -50,7 +50,7 @@ def counted_once(votes: Votes) -> int:
     return int(np.where(votes.targets.system == A, points, -points).sum())
 
 
-def side_preference(votes: Votes, rule: Rule) -> Sides:
+def side_preference(votes: Votes, rule: ChanceRule) -> Sides:
     """Count how often each side scored higher, and test a side's gain by the verdict's rule."""
     side, own = np.where(votes.a_left, 1, -1), votes.by_pair
     for_left = votes.margins * side

@@ -33,9 +33,9 @@ class Tally(NamedTuple):
 
 
 def on_last_screen(presses: Collection[Press]) -> list[Press]:
-    """The latest press and those that its screen showed. The rest were made on a device that it had not heard from.
+    """Keep the latest press and those that its screen showed, so that a page's score is one that its evaluator saw.
 
-    So a page's score is always one that its evaluator saw. Presses that do not say what they follow, as version
+    The rest were made on a device that it had not heard from. Presses that do not say what they follow, as version
     0.1 sent them, are one screen together. static/ballot/records.js applies the same rule in the browser.
     """
     followed = {press.follows for press in presses}

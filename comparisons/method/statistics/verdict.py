@@ -10,13 +10,13 @@ from math import exp, inf, isnan, log, log1p, sqrt
 from scipy.special import stdtr, stdtrit  # Far quicker to import than scipy.stats.
 
 from comparisons.method.statistics.ratings import Spread
-from comparisons.method.statistics.result import Chance, NoInterval, Rule
+from comparisons.method.statistics.result import Chance, ChanceRule, NoInterval
 from evalsite.core.wording import SIGNIFICANCE
 
 LEAST_VARIANCE = 1e-12
 
 
-def for_other_people(found: Spread, rule: Rule, *, clicked: bool = True) -> Chance:
+def for_other_people(found: Spread, rule: ChanceRule, *, clicked: bool = True) -> Chance:
     """Answer "would other people, on other words, agree?"."""
     if min(found.evaluators, found.subjects) < 2:
         return Chance(no_interval="too few")
@@ -24,14 +24,14 @@ def for_other_people(found: Spread, rule: Rule, *, clicked: bool = True) -> Chan
     return _test(found, found.variance, df, rule, clicked)
 
 
-def for_these_people(found: Spread, rule: Rule, *, clicked: bool = True) -> Chance:
+def for_these_people(found: Spread, rule: ChanceRule, *, clicked: bool = True) -> Chance:
     """Answer "would the same evaluators agree on other words?"."""
     if found.subjects < 2:
         return Chance(no_interval="too few")
     return _test(found, found.by_subject, found.subjects - 1, rule, clicked)
 
 
-def reach(df: float, rule: Rule, level: float = SIGNIFICANCE) -> float:
+def reach(df: float, rule: ChanceRule, level: float = SIGNIFICANCE) -> float:
     """Give how many standard errors an interval reaches either way: infinitely many if it is too early for one."""
     if rule == "closing":
         return float(stdtrit(df, 1 - level / 2))
@@ -40,7 +40,7 @@ def reach(df: float, rule: Rule, level: float = SIGNIFICANCE) -> float:
     return sqrt(df * (1 - c) / (c - r)) if c > r else inf
 
 
-def two_sided_p(t: float, df: float, rule: Rule) -> float:
+def two_sided_p(t: float, df: float, rule: ChanceRule) -> float:
     """Give the p-value of `t`. The watching rule's is 1 over its martingale, worked in logarithms against overflow."""
     if rule == "closing":
         return 2 * float(stdtr(df, -abs(t)))
@@ -49,7 +49,7 @@ def two_sided_p(t: float, df: float, rule: Rule) -> float:
     return exp(-max(0, evidence))
 
 
-def _test(found: Spread, variance: float, df: float, rule: Rule, clicked: bool) -> Chance:
+def _test(found: Spread, variance: float, df: float, rule: ChanceRule, clicked: bool) -> Chance:
     if isnan(variance + found.mean):
         return Chance(no_interval="unconnected")
     if variance < LEAST_VARIANCE:

@@ -15,7 +15,7 @@ from comparisons.method.statistics.ratings import Cells, pairs_of
 
 
 @dataclass(frozen=True)
-class Design:
+class Matchups:
     """What each page compares. Each array has an entry for each page."""
 
     systems: int
@@ -31,23 +31,23 @@ class Design:
 
 
 def _unpack(packed: Sequence[bytes]) -> tuple[Ints, Ints]:
-    """The columns of all the packed rows, and how many rows each string held."""
+    """Give the columns of all the packed rows, and how many rows each string held."""
     sizes = np.fromiter(map(len, packed), np.int64, len(packed)) // ROW.size
     return np.frombuffer(b"".join(packed), "<i4").reshape(-1, 4).T, sizes
 
 
 class Targets:
-    """All that has buttons, page after page. `system` is A or B on its page, and `owner` that system's position."""
+    """The targets, page after page. `system` is A or B on its page, and `owner` that system's position."""
 
-    def __init__(self, packed_pages: Sequence[bytes], design: Design) -> None:
+    def __init__(self, packed_pages: Sequence[bytes], matchups: Matchups) -> None:
         columns, sizes = _unpack(packed_pages)
         self.system, self.weight, self.relation, self.rank = np.ascontiguousarray(columns)
         self.pages, self.count = len(sizes), len(self.system)
         self.page = np.repeat(np.arange(self.pages), sizes)
         self.first = np.cumsum(sizes) - sizes
         self.whole = self.rank == 0
-        self.design = design
-        self.owner = np.array(pairs_of(design.systems))[design.pair[self.page], self.system]
+        self.matchups = matchups
+        self.owner = np.array(pairs_of(matchups.systems))[matchups.pair[self.page], self.system]
 
 
 class Totals:
@@ -62,7 +62,7 @@ class Totals:
 
 
 class Votes:
-    """`evaluator`, `page`, `a_left`, `scores`, `margins` and `clicks` have an entry for each cell."""
+    """Everyone's cells. `evaluator`, `page`, `a_left`, `scores`, `margins` and `clicks` have an entry for each."""
 
     def __init__(
         self,
@@ -88,9 +88,9 @@ class Votes:
     @cached_property
     def cells(self) -> Cells:
         """What the ratings are fitted to: each margin, times its pair's share."""
-        design, page = self.targets.design, self.page
-        values = self.margins * design.share[page]
-        return Cells(design.systems, self.evaluator, design.subject[page], design.pair[page], values)
+        matchups, page = self.targets.matchups, self.page
+        values = self.margins * matchups.share[page]
+        return Cells(matchups.systems, self.evaluator, matchups.subject[page], matchups.pair[page], values)
 
     @cached_property
     def by_pair(self) -> Totals:

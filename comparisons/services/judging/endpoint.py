@@ -23,7 +23,7 @@ class UnansweredError(Exception):
 
 
 @dataclass
-class Outcome:
+class RunSummary:
     judged: int = 0
     missing: dict[int, str] = field(default_factory=dict)
     """The reason, by page."""
@@ -77,14 +77,14 @@ class Endpoint:
 
 def judge_pages(
     endpoint: Endpoint, prompt: str, questions: Iterable[Question], store: Callable[[int, list[int]], None]
-) -> Outcome:
+) -> RunSummary:
     """Ask about each page in turn, and store its votes at once, so that stopping loses none."""
-    outcome, failures = Outcome(), 0
+    summary, failures = RunSummary(), 0
     for question in questions:
         try:
             votes, failures = endpoint.votes(prompt, question), 0
         except UnansweredError as error:
-            outcome.missing[question.page], failures = str(error), failures + 1
+            summary.missing[question.page], failures = str(error), failures + 1
             if failures == FAILURES_IN_A_ROW:
                 raise InputError(
                     f"Stopped after {failures} pages in a row, because {error}. "
@@ -92,8 +92,8 @@ def judge_pages(
                 ) from error
             continue
         if votes is None:
-            outcome.missing[question.page] = f"none of {TRIES} answers could be read"
+            summary.missing[question.page] = f"none of {TRIES} answers could be read"
         else:
             store(question.page, votes)
-            outcome.judged += 1
-    return outcome
+            summary.judged += 1
+    return summary

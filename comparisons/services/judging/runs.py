@@ -18,6 +18,8 @@ TIMEOUT_SECONDS = 60
 
 
 class Run:
+    """One pass of a model over the pages that it has not voted on."""
+
     prompt: str
     judged: int
     """Pages that had votes when the run began."""
@@ -52,7 +54,7 @@ class LocalRun(Run):
 
 
 class SiteRun(Run):
-    """Through a site's API, so that the endpoint's key never leaves the researcher's machine."""
+    """A run through a site's API, so that the endpoint's key never leaves the researcher's machine."""
 
     def __init__(self, site: str, comparison: int, name: str, model: str, *, restart: bool) -> None:
         if not site.startswith(("http://", "https://")) or not os.environ.get(TOKEN_VARIABLE):

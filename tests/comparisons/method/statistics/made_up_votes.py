@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from comparisons.method.pages.content import ROW
 from comparisons.method.statistics.ratings import Cells, fit, pairs_of
 from comparisons.method.statistics.tally import Press, tally
-from comparisons.method.statistics.votes import Design, Targets, Votes
+from comparisons.method.statistics.votes import Matchups, Targets, Votes
 
 PAGES, EVALUATORS = 4, 5
 TARGETS = [(0, 1, 0, 1), (0, 2, 1, 0), (1, 1, 0, 1), (1, 2, 1, 0)]
@@ -39,7 +39,7 @@ def votes_of(cells, a_left=lambda evaluator, page: (evaluator + page) % 2 == 0):
 
     nothing, whole = np.zeros(PAGES, int), np.ones(PAGES)
     return Votes(
-        Targets([packed] * PAGES, Design(2, nothing, np.arange(PAGES), whole, [], nothing, whole)),
+        Targets([packed] * PAGES, Matchups(2, nothing, np.arange(PAGES), whole, [], nothing, whole)),
         EVALUATORS,
         evaluator=np.array([evaluator for evaluator, _ in cells], int),
         page=np.array([page for _, page in cells], int),

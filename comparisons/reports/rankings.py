@@ -35,7 +35,7 @@ class PairRow:
 
 
 @dataclass(frozen=True)
-class Grid:
+class Estimates:
     """Parts of the votes, with an estimate and its interval in each column."""
 
     title: str
@@ -78,7 +78,7 @@ def pair_rows(outcome: Outcome) -> list[PairRow]:
     return rows
 
 
-def strata(result: Result, noun: str) -> Grid:
+def strata(result: Result, noun: str) -> Estimates:
     """Tabulate each stratum's ratings, or its margin if there are two systems."""
     names = [f"{each.name} ({counted(each.subjects, noun)})" for each in result.strata]
     if result.is_ranking:
@@ -89,14 +89,14 @@ def strata(result: Result, noun: str) -> Grid:
     else:
         found = [[(pair.margin, pair.interval) for pair in each.pairs] for each in result.strata]
     columns = _in_order(result) if result.is_ranking else ["Average margin"]
-    return Grid("Stratum", columns, list(zip(names, found, strict=True)))
+    return Estimates("Stratum", columns, list(zip(names, found, strict=True)))
 
 
-def parts(result: Result) -> list[Grid]:
+def parts(result: Result) -> list[Estimates]:
     """Tabulate the ratings by relation, band of rank and background."""
     titles, order = {"relation": "Relation", "band": "Rank", "answer": "Background"}, result.order
     return [
-        Grid(
+        Estimates(
             titles[what],
             _in_order(result),
             [(each.name, [(each.ratings[at], None) for at in order]) for each in found],
@@ -112,7 +112,7 @@ def clearest_pages(votes: CountedVotes) -> list[PageRow]:
     rows = []
     for place in strongest(np.abs(totals.margin), MOST_ROWS).tolist():
         margin = int(totals.margin[place])
-        a, b = pairs_of(len(names))[pages.targets.design.pair[place]][:: 1 if margin > 0 else -1]
+        a, b = pairs_of(len(names))[pages.targets.matchups.pair[place]][:: 1 if margin > 0 else -1]
         title, cells = pages.titles[place], int(totals.cells[place])
         rows.append(PageRow(pages.numbers[place], title, names[a], names[b], abs(margin), cells))
     return rows

@@ -4,9 +4,10 @@ import pytest
 
 from comparisons.method.statistics.result import Chance
 from comparisons.models import Comparison
-from comparisons.reports import downloads, wording
+from comparisons.reports import downloads, explanations
 from comparisons.reports.verdicts import verdict
 from comparisons.services import closing
+from evalsite.core.wording import span
 from tests.comparisons.reports.crowds import thesauri
 from tests.comparisons.voting import opened, started, vote
 
@@ -47,12 +48,18 @@ def test_margins_that_differ_but_even_out_are_not_said_to_agree():
     closing.set_state(comparison, Comparison.State.CLOSED)
     result = downloads.result(comparison)
     assert result.no_interval == "every average agrees"
-    assert all("The margins differ" in say(result) for say in (wording.other_people, wording.these_people))
+    assert all(
+        "The margins differ" in say(result) for say in (explanations.other_people, explanations.these_people)
+    )
 
 
 def test_rounding_never_hides_which_side_of_the_line_a_figure_is_on():
-    assert wording.span((-0.95, 0.0004)) == "−0.95 to +0.0004"
-    assert [wording.p_value(p) for p in (0.0002, 0.0498, 0.0502)] == ["p < 0.001", "p < 0.05", "p = 0.050"]
+    assert span((-0.95, 0.0004)) == "−0.95 to +0.0004"
+    assert [explanations.p_value(p) for p in (0.0002, 0.0498, 0.0502)] == [
+        "p < 0.001",
+        "p < 0.05",
+        "p = 0.050",
+    ]
 
 
 @pytest.mark.django_db
@@ -64,7 +71,7 @@ def test_the_reader_is_told_why_there_is_no_interval(people, net, why):
     for person in [started(comparison) for _ in range(people)]:
         vote(person, 1, {"a0-0": net})
         vote(person, 2, {"a1-0": net})
-    assert why in wording.other_people(downloads.result(comparison))
+    assert why in explanations.other_people(downloads.result(comparison))
 
 
 @pytest.mark.django_db
@@ -72,7 +79,7 @@ def test_a_win_that_rests_on_one_eager_clicker_fails_every_recount():
     comparison = opened()
     for clicks in {"plum": 9}, {"quince": 1}, {"laptop": 1}:
         vote(started(comparison), "apple", clicks)
-    found = wording.recounts(downloads.result(comparison))
+    found = explanations.recounts(downloads.result(comparison))
     assert [each.holds for each in found] == [False] * 3
     assert found[0].outcome == "The margin is from −2 to +8. The outcome changes without E1."
     assert found[2].outcome == "beta is ahead by 1 point."
