@@ -90,6 +90,11 @@ class SetUpForm(forms.Form):
             chosen[self._key(field)] = value.replace("\0", "") if isinstance(value, str) else value
         return chosen
 
+    def problem(self) -> str:
+        """Put the form's first few errors into words."""
+        of_fields = (f"{field.label}: {error}" for field in self for error in field.errors)
+        return " ".join([*map(str, self.non_field_errors()), *of_fields][:3])
+
     def _restore(self, choices: Mapping[str, Any]) -> None:
         for field in (field for field in self if self._key(field) in choices):
             value = choices[self._key(field)]

@@ -1,6 +1,7 @@
 """Setting a study up: from uploaded files to a plan that is ready to run."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -116,14 +117,30 @@ def set_up(study: Study, settings: Settings) -> Plan:
         if (fresh.dataset.reading, fresh.vectors_id) != (study.dataset.reading, study.vectors_id):
             raise InputError("The files have just been read again. Check the set-up once more.")
         reset(fresh, plan)
-        keep_choices(fresh, None)
+        Study.objects.filter(pk=study.pk).update(stored_choices=None)
     study.refresh_from_db()
     return plan
 
 
-def keep_choices(study: Study, choices: Mapping[str, Any] | None) -> None:
-    """Keep a set-up that gives no plan yet, so that it outlasts a reload or a new reading of the files."""
-    Study.objects.filter(pk=study.pk).update(stored_choices=choices)
+def keep_choices(study: Study, choices: Mapping[str, Any], problem: str) -> None:
+    """Keep a set-up that gives no plan, with the reason, so that it outlasts a reload or a change of files.
+
+    A study that has been started meanwhile keeps the set-up that it runs with.
+    """
+    with transaction.atomic(), suppress(InputError):
+        fresh = locked_for_change(study)
+        # PostgreSQL's JSON cannot hold a NUL.
+        fresh.stored_choices = {**choices, "problem": problem.replace("\0", "")}
+        fresh.save(update_fields=["stored_choices"])
+
+
+def require_valid_choices(study: Study) -> None:
+    """Raise `InputError` if the set-up was last changed to something that gives no plan."""
+    if study.stored_choices:
+        raise InputError(
+            f"The set-up was last changed on the study's page, and refused. {study.stored_choices.get('problem', '')} "
+            "Mend it there, or give the settings again."
+        )
 
 
 def reset(study: Study, plan: Plan | None) -> None:

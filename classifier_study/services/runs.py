@@ -35,6 +35,7 @@ def start(study: Study) -> None:
     """Queue the study for the workers, or raise `InputError` if it cannot run as it is set up."""
     with transaction.atomic():
         fresh = drafts.locked_for_change(study)
+        drafts.require_valid_choices(fresh)
         _require_plan(fresh).require_topics()
         drafts.discard_run(fresh)
         fresh.state, fresh.started_at = Study.State.RUNNING, timezone.now()

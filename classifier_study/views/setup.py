@@ -55,7 +55,7 @@ def set_up(request: HttpRequest, pk: int) -> HttpResponse:
                     runs.start(study)
                     return redirect(study)
         if form.errors:
-            drafts.keep_choices(study, form.choices())
+            drafts.keep_choices(study, form.choices(), form.problem())
     return tab(
         request,
         study,

@@ -7,6 +7,7 @@ from django.test import Client
 from django.urls import reverse
 
 from classifier_study.models import Study
+from classifier_study.services import drafts, runs
 from evalsite.workspace import sharing
 from tests.classifier_study.made_up import QUICK, office_mail
 from tests.classifier_study.studies import TOPICS, csv_file, draft, finished, started
@@ -178,3 +179,37 @@ def test_a_change_that_is_not_valid_is_kept_and_hides_the_plan_before_it(signed_
     page = read_again(signed_in, study)
     assert (page.context["form"]["authority"].value(), page.context["plan"]) == (1, None)
     assert "Finish the set-up" in page.text
+
+
+@pytest.mark.parametrize(
+    ("change", "problem"),
+    [
+        ({"folds": 1}, "Folds must be a whole number from 2 to 20, not 1."),
+        ({"seed": "many"}, "Seed: Enter a whole number."),
+        ({"design": "a\0b"}, "Compare: Select a valid choice. ab is not"),
+    ],
+)
+def test_the_api_starts_no_plan_that_the_page_has_since_made_invalid(
+    signed_in, api, researcher, change, problem
+):
+    study = draft(researcher)
+    signed_in.post(url("setup", study.pk), choices(signed_in, study, authority=2))
+    signed_in.post(url("setup", study.pk), choices(signed_in, study, **change))
+    for each in (drafts.duplicate(study), study):
+        refusal = api.post(f"/api/v1/studies/{each.pk}/start/")
+        assert (refusal.status_code, problem in refusal.text) == (400, True)
+    assert set(Study.objects.values_list("state", flat=True)) == {"draft"}
+    api.put(f"/api/v1/studies/{study.pk}/setup/settings/", {"authority": "junior"})
+    assert api.post(f"/api/v1/studies/{study.pk}/start/").json()["status"]["state"] == "running"
+
+
+def test_a_check_that_is_overtaken_by_the_start_leaves_the_set_up_as_it_runs(
+    signed_in, researcher, monkeypatch
+):
+    study = draft(researcher)
+    signed_in.post(url("setup", study.pk), data := choices(signed_in, study, authority=2))
+    monkeypatch.setattr(drafts, "require_read", lambda _: runs.start(study))
+    assert "The study is running" in signed_in.post(url("setup", study.pk), data).text
+    runs.cancel(study)
+    runs.start(study)
+    assert (study.state, study.stored_choices) == ("running", None)
