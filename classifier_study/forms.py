@@ -64,9 +64,10 @@ class SetUpForm(forms.Form):
         self.names = [assessor.name for assessor in contents.assessors]
         self.saved = saved = plan.settings if plan else Settings("", unjudged=contents.unjudged)
         # One group more than there are, so that another can be added.
-        posted = sum(key.startswith("merge-name-") for key in data or choices or ())
+        given = data or choices or {}
+        posted = sum(key.startswith("merge-name-") for key in given)
         self.groups = [*saved.merge, *[""] * max(1, min(posted, limits.ASSESSORS) - len(saved.merge))]
-        self._add_authority()
+        self._add_authority(given)
         self.fields["leave_out"] = self._checkboxes("Leave out", saved.leave_out)
         for number, group in enumerate(self.groups):
             self._add_group(number, group)
@@ -114,7 +115,7 @@ class SetUpForm(forms.Form):
         merged = [f"merged:{number}" for number in range(len(self.groups))]
         return {str(place): name for place, name in enumerate([*self.names, *merged])}
 
-    def _add_authority(self) -> None:
+    def _add_authority(self, given: Mapping[str, Any]) -> None:
         about = "The assessor whose word counts. The others are the stand-ins."
         errors = {"required": "Choose the assessor whose word counts."}
         if len(self.names) > MOST_LISTED:
@@ -128,7 +129,8 @@ class SetUpForm(forms.Form):
             f"{each.name} ({counted(each.judgments, 'judgment')}, {counted(each.topics, 'topic')})"
             for each in self.contents.assessors
         ]
-        merged = [f"{group} (merged)" for group in self.saved.merge] or ["The majority of those merged below"]
+        groups = [given.get(f"merge-name-{number}") or group for number, group in enumerate(self.groups[:-1])]
+        merged = [f"{group} (merged)" for group in groups] or ["The majority of those merged below"]
         places = {name: place for place, name in enumerate([*self.names, *self.saved.merge])}
         self.fields["authority"] = forms.TypedChoiceField(
             help_text=about,
@@ -241,15 +243,8 @@ class SetUpForm(forms.Form):
         relevant = [label for label, meaning in meanings.items() if meaning == "relevant"]
         if not chosen["classes_as_topics"] and (not relevant or len(meanings) < len(self.contents.labels)):
             raise InputError("At least one label must count as relevant, or each must be a topic.")
-        authority = chosen["authority"]
-        if isinstance(authority, int):
-            if authority >= len(self.names) + len(merge):
-                raise InputError(
-                    "The authority is a merged assessor. Choose whom to merge, or another authority."
-                )
-            authority = [*self.names, *merge][authority]
         return Settings(
-            authority=authority,
+            authority=self._authority(merge),
             leave_out=tuple(self.names[place] for place in chosen["leave_out"]),
             relevant_labels=() if chosen["classes_as_topics"] else tuple(relevant),
             unjudged_labels=tuple(label for label, meaning in meanings.items() if meaning == "unjudged"),
@@ -258,6 +253,20 @@ class SetUpForm(forms.Form):
             merge=merge,
             **{name: chosen[name] for name in _AS_GIVEN},
         )
+
+    def _authority(self, merged: Collection[str]) -> str:
+        """Name the chosen authority. After the assessors, a place stands for a group's fields, filled in or not."""
+        chosen: int | str = self.cleaned_data["authority"]
+        if isinstance(chosen, str):
+            return chosen
+        if chosen < len(self.names):
+            return self.names[chosen]
+        name: str = self.cleaned_data[f"merge-name-{chosen - len(self.names)}"]
+        if name not in merged:
+            raise InputError(
+                "The authority is a merged assessor. Choose whom to merge, or another authority."
+            )
+        return name
 
     def _merge(self) -> dict[str, str | tuple[str, ...]]:
         merge: dict[str, str | tuple[str, ...]] = {}

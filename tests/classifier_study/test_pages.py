@@ -213,3 +213,15 @@ def test_a_check_that_is_overtaken_by_the_start_leaves_the_set_up_as_it_runs(
     runs.cancel(study)
     runs.start(study)
     assert (study.state, study.stored_choices) == ("running", None)
+
+
+def test_a_merged_authority_stays_the_group_that_was_chosen(signed_in, researcher):
+    study = draft(researcher)
+    groups = {"first": ("junior",), "second": ("senior",)}
+    drafts.set_up(study, replace(QUICK, authority="first", merge=groups))
+    without_first = choices(signed_in, study, **{"merge-members-0": []})
+    assert "Choose whom to merge" in signed_in.post(url("setup", study.pk), without_first).text
+    # The page posts at every change and is not drawn again, so the second group keeps its place.
+    for _ in range(2):
+        page = signed_in.post(url("setup", study.pk), without_first | {"authority": 4})
+        assert page.context["plan"].settings.authority == "second"
