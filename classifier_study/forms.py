@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from classifier_study.method.design.plan_records import Contents, Plan
+from classifier_study.method.design.plan_records import Contents, LabelCount, Plan
 from classifier_study.method.settings import CLASSIFIERS, DESIGNS, NUMBERS, STEMMERS, UNJUDGED, Settings
 from evalsite.core import limits
 from evalsite.core.errors import InputError
@@ -13,6 +13,7 @@ from evalsite.core.wording import counted
 from evalsite.workspace.forms import FilesField
 
 MEANINGS = {"relevant": "Relevant", "irrelevant": "Irrelevant", "unjudged": "Not judged"}
+_UNLESS_CLASSES = {"unless-classes": "Not judged, unless the labels are classes"}
 MOST_SHOWN = 12
 """More assessors than this fold into a menu."""
 MOST_LISTED = 300
@@ -46,6 +47,11 @@ class NameForm(forms.Form):
 def _translated(value: Any, known: Mapping[str, Any]) -> Any:
     """Look up a value, or each of a list, and drop what is not known."""
     return [known[it] for it in value if it in known] if isinstance(value, list) else known.get(value)
+
+
+def _may_be_class(label: LabelCount) -> bool:
+    """Tell whether this is a -1 beside a 0: TREC's mark for not judged, but among classes one like the rest."""
+    return (label.name, label.meaning) == ("-1", "unjudged")
 
 
 class SetUpForm(forms.Form):
@@ -180,17 +186,26 @@ class SetUpForm(forms.Form):
             help_text="A class is then relevant in its own topic. Only “Not judged” still applies below.",
             required=False,
         )
-        earlier = plan.labels if plan else {}
-        if self.saved.classes_as_topics:
-            earlier = dict.fromkeys(self.saved.unjudged_labels or (), "unjudged")
         for place, label in enumerate(self.contents.labels[:MOST_LISTED]):
             self.fields[f"label-{place}"] = forms.ChoiceField(
                 label=f"Label “{label.name}” ({counted(label.judgments, 'judgment')})",
-                choices={"": "Choose", **MEANINGS},
-                initial=earlier.get(label.name, label.meaning),
+                choices={"": "Choose", **MEANINGS, **(_UNLESS_CLASSES if _may_be_class(label) else {})},
+                initial=self._saved_meaning(label, plan),
                 required=not self["classes_as_topics"].data,
                 error_messages={"required": "Say what this label means."},
             )
+
+    def _saved_meaning(self, label: LabelCount, plan: Plan | None) -> str | None:
+        """Give the choice that stands for the label's meaning in the saved settings."""
+        if not self.saved.classes_as_topics:
+            meaning = plan.labels.get(label.name, label.meaning) if plan else label.meaning
+            return "unless-classes" if meaning == "unjudged" and _may_be_class(label) else meaning
+        unjudged = self.saved.unjudged_labels
+        if label.name in (unjudged or ()):
+            return "unjudged"
+        if _may_be_class(label):
+            return "unless-classes"
+        return None if label.meaning == "unjudged" and unjudged is not None else label.meaning
 
     def _add_choices(self) -> None:
         doubt = "These judgments may list only relevant documents. If so, the rest are irrelevant."
@@ -243,11 +258,12 @@ class SetUpForm(forms.Form):
         relevant = [label for label, meaning in meanings.items() if meaning == "relevant"]
         if not chosen["classes_as_topics"] and (not relevant or len(meanings) < len(self.contents.labels)):
             raise InputError("At least one label must count as relevant, or each must be a topic.")
+        unjudged = {"unjudged"} if chosen["classes_as_topics"] else {"unjudged", *_UNLESS_CLASSES}
         return Settings(
             authority=self._authority(merge),
             leave_out=tuple(self.names[place] for place in chosen["leave_out"]),
             relevant_labels=() if chosen["classes_as_topics"] else tuple(relevant),
-            unjudged_labels=tuple(label for label, meaning in meanings.items() if meaning == "unjudged"),
+            unjudged_labels=tuple(label for label, meaning in meanings.items() if meaning in unjudged),
             unjudged=chosen["unjudged"] or None,
             classifier=chosen["classifier"] or "svm",
             merge=merge,

@@ -225,3 +225,28 @@ def test_a_merged_authority_stays_the_group_that_was_chosen(signed_in, researche
     for _ in range(2):
         page = signed_in.post(url("setup", study.pk), without_first | {"authority": 4})
         assert page.context["plan"].settings.authority == "second"
+
+
+def with_three_labels(researcher, third):
+    judgments = [it._replace(label=third) if it.doc_id[-1] in "12" else it for it in office_mail("audit")[1]]
+    return draft(researcher, judgments=judgments)
+
+
+def test_minus_one_is_a_class_by_default_as_on_the_command_line(signed_in, researcher):
+    study = with_three_labels(researcher, "-1")
+
+    def plan(**changes):
+        return signed_in.post(url("setup", study.pk), choices(signed_in, study, **changes)).context["plan"]
+
+    assert plan(authority=2).labels["-1"] == "unjudged"
+    for changes in ({"classes_as_topics": True}, {}):
+        assert {topic.name for topic in plan(**changes).topics} == {"-1", "0", "1"}
+    for changes in ({"label-0": "unjudged"}, {}):
+        assert {topic.name for topic in plan(**changes).topics} == {"0", "1"}
+
+
+def test_a_class_that_usually_means_not_judged_stays_a_class_after_a_reload(signed_in, researcher):
+    study = with_three_labels(researcher, "skip")
+    for changes in ({"authority": 2, "classes_as_topics": True, "label-2": "relevant"}, {}):
+        page = signed_in.post(url("setup", study.pk), choices(signed_in, study, **changes))
+        assert [topic.name for topic in page.context["plan"].topics] == ["0", "1", "skip"]
