@@ -18,6 +18,7 @@ from classifier_study.services.status import status
 from evalsite.core.errors import InputError
 from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace import jobs, uploads
+from evalsite.workspace.database.erasing import empty_journal
 from evalsite.workspace.models import Upload
 from evalsite.workspace.store import remove_folder
 
@@ -199,6 +200,7 @@ def delete(study: Study) -> None:
         remove_folder(study.folder)
         study.delete()
         delete_unused(dataset, fresh.uploads.values())
+        empty_journal()
 
 
 def delete_unused(dataset: Dataset, files: Iterable[Upload]) -> None:

@@ -1,7 +1,9 @@
+import subprocess
 from dataclasses import replace
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 
 from classifier_study import overview
 from classifier_study.demo import create_demo
@@ -181,3 +183,15 @@ def test_the_demo_is_marked_as_made_up_and_supports_every_experiment(researcher)
     study = Study.objects.get()
     assert study.name.endswith("(made up)")
     assert (study.report.topics, len(figures_of(study.report)), study.report.notes) == (6, 8, [])
+
+
+def test_a_deleted_study_is_no_longer_in_the_database_files(researcher):
+    if connection.vendor != "sqlite":
+        pytest.skip("Only SQLite's journal is ours to empty.")
+    study = draft(researcher, judgments=[it._replace(topic="Zanzibar") for it in office_mail("audit")[1]])
+    database = connection.settings_dict["NAME"]
+    # In another process, since closing a file here would drop SQLite's locks on it.
+    search = ["grep", "-q", "Zanzibar", database, f"{database}-wal"]
+    assert subprocess.call(search) == 0
+    drafts.delete(study)
+    assert subprocess.call(search) == 1
