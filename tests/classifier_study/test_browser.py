@@ -5,8 +5,8 @@ from playwright.sync_api import expect
 
 from classifier_study.services import drafts
 from evalsite.workspace import jobs
-from tests.accessibility import assert_accessible
-from tests.classifier_study.studies import started
+from tests.accessibility import PHONE, assert_accessible
+from tests.classifier_study.studies import finished, started
 
 
 def upload(tab, documents, judgments):
@@ -86,3 +86,14 @@ def test_cystic_fibrosis_is_submitted_in_the_browser_and_run_by_the_worker(site,
     assert summary["topics"] == 64
     found = [summary["means"][condition]["max_f1"] for condition in ("self", "cross")]
     assert found == pytest.approx([0.607, 0.575], abs=0.02)
+
+
+def test_every_figure_of_the_experiments_is_in_view_on_a_phone(researcher_tab, researcher):
+    tab = researcher_tab
+    tab.set_viewport_size(PHONE)
+    tab.goto(finished(researcher).get_absolute_url())
+    table = tab.get_by_role("group", name="Every experiment")
+    assert table.evaluate("it => it.scrollWidth - it.clientWidth") == 0
+    first = table.locator("tbody tr").first.locator(".number")
+    headings = first.evaluate_all("cells => cells.map(it => getComputedStyle(it, '::before').content)")
+    assert headings == [f'"{it}"' for it in table.locator("thead .number").all_text_contents()]
