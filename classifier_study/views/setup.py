@@ -9,7 +9,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from classifier_study import readers
-from classifier_study.forms import FilesForm, NameForm, SetUpForm, UploadForm
+from classifier_study.forms.drafts import FilesForm, NameForm, UploadForm
+from classifier_study.forms.set_up import SetUpForm
 from classifier_study.models import Study
 from classifier_study.services import drafts, mending, runs
 from classifier_study.services.status import status

@@ -1,19 +1,17 @@
-"""The forms of a study: upload and set-up."""
+"""The form that sets a study up."""
 
 from collections.abc import Collection, Mapping
 from typing import Any
 
 from django import forms
 
-from classifier_study.method.design.plan_records import Contents, LabelCount, Plan
+from classifier_study.forms.meanings import UNLESS_CLASSES, meaning_field
+from classifier_study.method.design.plan_records import Contents, Plan
 from classifier_study.method.settings import CLASSIFIERS, DESIGNS, NUMBERS, STEMMERS, UNJUDGED, Settings
 from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.core.wording import counted
-from evalsite.workspace.forms import FilesField
 
-MEANINGS = {"relevant": "Relevant", "irrelevant": "Irrelevant", "unjudged": "Not judged"}
-_UNLESS_CLASSES = {"unless-classes": "Not judged, unless the labels are classes"}
 MOST_SHOWN = 12
 """More assessors than this fold into a menu."""
 MOST_LISTED = 300
@@ -21,37 +19,9 @@ MOST_LISTED = 300
 _AS_GIVEN = ("design", "stemmer", "classes_as_topics", *NUMBERS)
 
 
-class UploadForm(forms.Form):
-    name = forms.CharField(max_length=200, required=False, help_text="Optional.")
-    documents = FilesField(
-        required=False,
-        help_text="A table or JSON Lines of ids and texts, TREC SGML, or .txt files named by id, zipped or "
-        "not. Leave this empty if the judgments' files hold the texts too.",
-    )
-    judgments = FilesField(
-        help_text="A table of topic, document, assessor and label; a column for each assessor; a TREC qrels "
-        "file for each assessor; or an export from doccano, Label Studio, Prodigy, MTurk or Rayyan."
-    )
-
-
-class FilesForm(forms.Form):
-    """More files for one of a draft's uploads, or others in their place."""
-
-    chosen = FilesField(label="Files", error_messages={"required": "Choose at least one file."})
-
-
-class NameForm(forms.Form):
-    name = forms.CharField(max_length=200)
-
-
 def _translated(value: Any, known: Mapping[str, Any]) -> Any:
     """Look up a value, or each of a list, and drop what is not known."""
     return [known[it] for it in value if it in known] if isinstance(value, list) else known.get(value)
-
-
-def _may_be_class(label: LabelCount) -> bool:
-    """Tell whether this is a -1 beside a 0: TREC's mark for not judged, but among classes one like the rest."""
-    return (label.name, label.meaning) == ("-1", "unjudged")
 
 
 class SetUpForm(forms.Form):
@@ -187,25 +157,9 @@ class SetUpForm(forms.Form):
             required=False,
         )
         for place, label in enumerate(self.contents.labels[:MOST_LISTED]):
-            self.fields[f"label-{place}"] = forms.ChoiceField(
-                label=f"Label “{label.name}” ({counted(label.judgments, 'judgment')})",
-                choices={"": "Choose", **MEANINGS, **(_UNLESS_CLASSES if _may_be_class(label) else {})},
-                initial=self._saved_meaning(label, plan),
-                required=not self["classes_as_topics"].data,
-                error_messages={"required": "Say what this label means."},
+            self.fields[f"label-{place}"] = meaning_field(
+                label, plan, required=not self["classes_as_topics"].data
             )
-
-    def _saved_meaning(self, label: LabelCount, plan: Plan | None) -> str | None:
-        """Give the choice that stands for the label's meaning in the saved settings."""
-        if not self.saved.classes_as_topics:
-            meaning = plan.labels.get(label.name, label.meaning) if plan else label.meaning
-            return "unless-classes" if meaning == "unjudged" and _may_be_class(label) else meaning
-        unjudged = self.saved.unjudged_labels
-        if label.name in (unjudged or ()):
-            return "unjudged"
-        if _may_be_class(label):
-            return "unless-classes"
-        return None if label.meaning == "unjudged" and unjudged is not None else label.meaning
 
     def _add_choices(self) -> None:
         doubt = "These judgments may list only relevant documents. If so, the rest are irrelevant."
@@ -258,7 +212,7 @@ class SetUpForm(forms.Form):
         relevant = [label for label, meaning in meanings.items() if meaning == "relevant"]
         if not chosen["classes_as_topics"] and (not relevant or len(meanings) < len(self.contents.labels)):
             raise InputError("At least one label must count as relevant, or each must be a topic.")
-        unjudged = {"unjudged"} if chosen["classes_as_topics"] else {"unjudged", *_UNLESS_CLASSES}
+        unjudged = {"unjudged"} if chosen["classes_as_topics"] else {"unjudged", UNLESS_CLASSES}
         return Settings(
             authority=self._authority(merge),
             leave_out=tuple(self.names[place] for place in chosen["leave_out"]),
