@@ -21,7 +21,7 @@ from django.db import Error, connection, transaction
 
 from comparisons.views.evaluating import save
 from evalsite.server.replies import Head, Reply
-from evalsite.workspace.database import journal
+from evalsite.workspace.database import erasing, journal
 
 SHARING_A_COMMIT = 32
 POSTGRESQL_THREADS = 4
@@ -69,6 +69,7 @@ class Saves:
                     self._store([first, *(self.waiting.get() for _ in range(more))])
             with suppress(Error):
                 journal.checkpoint()
+                erasing.finish()
 
     def _store(self, saves: list[Save]) -> None:
         self.loop.call_soon_threadsafe(_hand_over, saves, store(saves))

@@ -10,17 +10,19 @@ from contextlib import closing
 from django.db import connection, transaction
 
 
-def checkpoint() -> None:
-    """Copy what no reader still needs, while holding the write lock so that nothing is written meanwhile."""
+def checkpoint() -> bool:
+    """Copy what no reader still needs, under the write lock, and say whether that was everything."""
     with transaction.atomic():
-        run_checkpoint("PASSIVE", 0)
+        return run_checkpoint("PASSIVE", 0)
 
 
-def run_checkpoint(mode: str, patience_seconds: float) -> None:
-    """Run a checkpoint on a connection of its own, since none can run inside a transaction."""
+def run_checkpoint(mode: str, patience_seconds: float) -> bool:
+    """Run a checkpoint, and say whether it got to the end. It has its own connection, outside any transaction."""
     name = connection.settings_dict["NAME"]
     with (
         connection.wrap_database_errors,
         closing(sqlite3.connect(name, timeout=patience_seconds)) as database,
     ):
-        database.executescript(f"PRAGMA fullfsync=ON; PRAGMA wal_checkpoint({mode})")
+        database.execute("PRAGMA fullfsync=ON")
+        busy, written, copied = database.execute(f"PRAGMA wal_checkpoint({mode})").fetchone()
+    return not busy and copied == written
