@@ -16,10 +16,10 @@ def by_name(names: Iterable[str]) -> list[str]:
 
 
 def number(value: float | None, places: int = 0, *, signed: bool = False) -> str:
-    """Write a number with thousands' commas and a real minus sign, or a dash for none."""
+    """Write a number with thousands' commas and a real minus sign, or a dash for none. Zero has no sign."""
     if value is None:
         return "–"
-    return f"{value:{'+' if signed and value else ''},.{places}f}".replace("-", "−")
+    return f"{value or 0:{'+' if signed and value else ''},.{places}f}".replace("-", "−")
 
 
 def decimals(value: float) -> int:
