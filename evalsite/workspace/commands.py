@@ -63,8 +63,6 @@ class EvalsiteCommand(BaseCommand):
         if more := len(report.skipped) - len(shown):
             self.note(f"  Skipped {more:,} more. `evalsite read --list-skipped` lists them all.")
 
-    note_reading = note_report
-
     def write_bytes(self, chunks: Iterable[bytes]) -> None:
         sys.stdout.buffer.writelines(chunks)
 

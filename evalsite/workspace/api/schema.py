@@ -59,9 +59,6 @@ class Schema(AutoSchema):
         view: Any = self.view
         return f"{view.basename}_{view.action}"
 
-    def get_tags(self) -> list[str]:
-        return list(getattr(self.view, "tags", ())) or super().get_tags()
-
     def get_summary(self) -> str:
         return super().get_description().partition("\n\n")[0].removesuffix(".")
 
