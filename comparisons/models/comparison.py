@@ -52,6 +52,11 @@ class Comparison(Work, RunningSettings):
     pages_token = models.CharField(
         max_length=32, blank=True, help_text="Names the file of pages that are ready to be opened."
     )
+    staged_token = models.CharField(
+        max_length=32,
+        blank=True,
+        help_text="The `pages_token` of the pages that were last staged for opening.",
+    )
     rules_problem = models.TextField(blank=True, help_text="Why a draft's present rules give no pages.")
     strata_name = models.CharField(max_length=300, blank=True, help_text="Of the table of strata, if any.")
     click_cap = models.PositiveSmallIntegerField(default=Rules.click_cap, help_text="As in the frozen rules.")
@@ -107,6 +112,11 @@ class Comparison(Work, RunningSettings):
     def real_pages(self) -> models.QuerySet["Page"]:
         """The pages that count, without the attention checks."""
         return self.pages.filter(is_check=False)
+
+    @property
+    def checks(self) -> models.QuerySet["Page"]:
+        """The attention checks. SQLite would use no index for a plain `is_check=True`."""
+        return self.pages.filter(is_check__in=[True])
 
     @property
     def outputs(self) -> tuple[Output, ...]:
@@ -176,6 +186,14 @@ class Addition(models.Model):
         return preview.workload(comparison.pages_each, comparison.rules.checks, comparison.round + 1)
 
 
+class OpenedPages(models.Manager["Page"]):
+    """Hides the pages that are staged for a round that has not opened."""
+
+    def get_queryset(self) -> models.QuerySet["Page"]:
+        opened = super().get_queryset().exclude(comparison__state=Comparison.State.DRAFT)
+        return opened.filter(round__lte=models.F("comparison__round"))
+
+
 class Page(models.Model):
     """One subject for one pair of systems, frozen when its round opens.
 
@@ -200,10 +218,13 @@ class Page(models.Model):
     targets = models.BinaryField(help_text="Packed rows: see method/pages/content.py.")
     stored_content = models.TextField()
 
+    objects = OpenedPages()
+    with_staged = models.Manager()  # noqa: DJ012 - The first manager is the default.
+
     class Meta:
         constraints = [models.UniqueConstraint(fields=["comparison", "number"], name="one_page_a_number")]
         # Covers the queries that list pages, which would otherwise read through their content.
-        indexes = [models.Index(fields=["comparison", "is_check"])]
+        indexes = [models.Index(fields=["comparison", "is_check", "round"], name="pages_by_round")]
 
     def __str__(self) -> str:
         return self.title

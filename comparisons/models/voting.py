@@ -96,7 +96,10 @@ class Subject(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["comparison", "round", "number"], name="one_subject_a_number")
         ]
-        indexes = [models.Index(fields=["comparison", "coverage", "lot"], name="least_covered_first")]
+        # With the round, dealing passes over staged subjects without reading them.
+        indexes = [
+            models.Index(fields=["comparison", "coverage", "lot", "round"], name="least_covered_first")
+        ]
 
     def __str__(self) -> str:
         return f"Subject {self.number} of round {self.round}"

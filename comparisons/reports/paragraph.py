@@ -147,7 +147,7 @@ def _as_dealt(votes: CountedVotes) -> Iterator[str]:
     if practised := sum(each.practice for each in people):
         who = "Evaluators" if practised == len(people) else f"Of {len(people):,} evaluators, {practised:,}"
         yield f"{who} began with a practice page."
-    if checks := comparison.pages.filter(is_check=True).count():
+    if checks := comparison.checks.count():
         answered = Assignment.objects.filter(
             Assignment.IS_CELL, page__comparison=comparison, page__is_check=True
         )

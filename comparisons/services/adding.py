@@ -10,7 +10,7 @@ from comparisons.method.pages.items import key
 from comparisons.method.pages.relations import with_placeholder
 from comparisons.method.pages.rules import Rules
 from comparisons.models import Addition, Comparison
-from comparisons.services import closing, context, opening, outputs, preparing
+from comparisons.services import closing, context, opening, outputs, preparing, staging
 from evalsite.core.errors import InputError
 from evalsite.core.reading.options import ReadOptions
 from evalsite.core.wording import listed
@@ -108,11 +108,9 @@ def discard(comparison: Comparison) -> None:
 def open_round(comparison: Comparison) -> int:
     """Start the new round, which reopens voting. Returns the number of new pages."""
     existing(comparison)
-    prepared = opening.load_round(comparison)
-    with transaction.atomic():
-        fresh = comparison.locked()
-        if fresh.pages_token != comparison.pages_token:
-            raise InputError(preparing.JUST_CHANGED)
+    pages = staging.stage(comparison)
+    closing.warm_up(comparison)
+    with staging.unchanged(comparison) as fresh:
         addition = existing(fresh)
         closing.start_round(fresh)
         position = fresh.systems.count()
@@ -120,11 +118,11 @@ def open_round(comparison: Comparison) -> int:
         fresh.stored_preview = addition.stored_preview
         fresh.save(update_fields=["stored_preview"])
         addition.delete()
-        opening.store_round(fresh, prepared)
+        opening.begin_dealing(fresh)
         context.queue(fresh)
         jobs.wake()
     comparison.refresh_from_db()
-    return len(prepared.made.pages)
+    return pages
 
 
 def existing(comparison: Comparison) -> Addition:

@@ -25,9 +25,20 @@ def reopening_warning(comparison: Comparison) -> str:
     )
 
 
-@transaction.atomic
 def set_state(comparison: Comparison, state: State) -> None:
     """Pause, close or reopen voting."""
+    if comparison.state == State.CLOSED != state:
+        warm_up(comparison)
+    _set_state(comparison, state)
+
+
+def warm_up(comparison: Comparison) -> None:
+    """Load NumPy and the pages before an outcome is kept, which is too slow to do while the database is locked."""
+    _outcome(comparison)
+
+
+@transaction.atomic
+def _set_state(comparison: Comparison, state: State) -> None:
     _lock(comparison)
     if State.DRAFT in (state, comparison.state):
         raise InputError("Only a comparison that has been opened can be paused, closed or reopened.")
@@ -48,7 +59,7 @@ def set_state(comparison: Comparison, state: State) -> None:
 
 @transaction.atomic
 def start_round(comparison: Comparison) -> None:
-    """Keep this round's outcome and open the next. Call it before the new system and its pages are stored."""
+    """Keep this round's outcome and open the next. Call it before the new system is stored."""
     _lock(comparison)
     ended = _this_round(comparison)
     ended.ending = _outcome(comparison)

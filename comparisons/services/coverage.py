@@ -4,7 +4,7 @@ A page counts while it is judged, or held by someone still at work. Callers hold
 """
 
 import random
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import groupby
 from operator import itemgetter
 
@@ -12,7 +12,7 @@ from django.db.models import F, OuterRef, Q, Subquery
 from msgspec import json
 
 from comparisons.method.pages.dealing import PageCoverage, in_square
-from comparisons.models import Assignment, Comparison, Evaluator, now_ms
+from comparisons.models import Assignment, Comparison, Evaluator, Page, now_ms
 from comparisons.models.voting import Subject
 
 ABANDONED_AFTER_MS = 30 * 60_000
@@ -29,16 +29,15 @@ def pages_of(subject: Subject) -> list[PageCoverage]:
     return _pages.decode(subject.pages)
 
 
-def add_round(comparison: Comparison, round: int) -> int:
-    """Store a round's subjects, none of them dealt yet, and return how many there are."""
-    real = comparison.pages.filter(round=round, is_check=False).order_by("subject")
+def new_subjects(comparison: Comparison, round: int) -> Iterator[Subject]:
+    """Make the subjects of a round's stored pages, none of them dealt yet. The caller stores them."""
+    real = Page.with_staged.filter(comparison=comparison, round=round, is_check=False).order_by("subject")
     rows = list(real.values_list("subject", "number", "system_a", "system_b"))
-    pairs, subjects = len({row[2:] for row in rows}), []
+    pairs = len({row[2:] for row in rows})
     for column, (number, own) in enumerate(groupby(rows, itemgetter(0))):
         pages = in_square([PageCoverage(page, (a, b)) for _, page, a, b in own], column)
         fields = {"round": round, "number": number, "pairs": pairs, "pages": json.encode(pages).decode()}
-        subjects.append(Subject(comparison_id=comparison.pk, lot=random.random(), **fields))
-    return len(Subject.objects.bulk_create(subjects, batch_size=BLOCK))
+        yield Subject(comparison_id=comparison.pk, lot=random.random(), **fields)
 
 
 def count(subjects: Iterable[Subject], changes: Iterable[tuple[int, bool, int]]) -> None:

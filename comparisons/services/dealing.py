@@ -4,7 +4,7 @@ import random
 from itertools import islice
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Count, F, Max, Q
 
 from comparisons.method.pages.blinding import fingerprint
 from comparisons.method.pages.dealing import Hand, Offer, choose
@@ -24,16 +24,17 @@ def stock(comparison: Comparison) -> Pool:
     pool = Pool.objects.filter(comparison=comparison).first() or Pool(comparison_id=comparison.pk)
     while pool.round < comparison.round:
         pool.round += 1
-        subjects = coverage.add_round(comparison, pool.round)
-        checks = list(
-            comparison.pages.filter(round=pool.round, is_check=True).values_list("number", flat=True)
-        )
+        if not (own := comparison.subjects.filter(round=pool.round)).exists():  # Version 0.1 stored none.
+            Subject.objects.bulk_create(coverage.new_subjects(comparison, pool.round), coverage.BLOCK)
+        subjects = own.count()
+        checks = list(comparison.checks.filter(round=pool.round).values_list("number", flat=True))
         started = comparison.evaluators.exclude(started_at=None)
         if pool.round == 1:  # Only version 0.1 let anyone start before there was a pool.
             for pk in started.values_list("pk", flat=True):
                 coverage.recount(comparison.pk, [pk])
         else:
-            _extend(comparison, list(started), subjects, checks)
+            pages = F("page_count") + _quota(comparison, subjects)
+            started.update(page_count=pages, check_count=F("check_count") + len(checks))
         pool.subjects, pool.checks = pool.subjects + subjects, checks or pool.checks
         pool.save()
     return pool
@@ -41,30 +42,35 @@ def stock(comparison: Comparison) -> Pool:
 
 def admit(comparison: Comparison, pool: Pool, evaluator: Evaluator) -> None:
     """Give a newcomer their number of pages, their checks and their first batch. The comparison is locked."""
-    _extend(comparison, [evaluator], pool.subjects, pool.checks)
+    evaluator.page_count, evaluator.check_count = _quota(comparison, pool.subjects), len(pool.checks)
+    _place_checks(comparison, evaluator)
     evaluator.first_total = evaluator.total
     if evaluator.page_count == pool.subjects:
         evaluator.turn, pool.turns = pool.turns, pool.turns + 1
         pool.save(update_fields=["turns"])
-    evaluator.save(update_fields=["first_total", "turn"])
+    evaluator.save(update_fields=["page_count", "check_count", "first_total", "turn"])
     _deal_up_to(comparison, evaluator, BATCH)
 
 
-def _extend(comparison: Comparison, evaluators: list[Evaluator], subjects: int, checks: list[int]) -> None:
-    """Add a quota of positions to each evaluator's, with the checks at random among them."""
-    pages, placed = min(subjects, comparison.pages_each or subjects), []
-    for evaluator in evaluators:
-        first, chance = evaluator.total, _chance(comparison, evaluator, f"checks {evaluator.total}")
-        evaluator.page_count += pages
-        evaluator.check_count += len(checks)
-        positions = chance.sample(range(first, evaluator.total), len(checks))
-        a_left = chance.random() < 0.5
-        for position, number in zip(positions, checks, strict=True):
-            placed.append((evaluator, position, number, a_left := not a_left))
-    Evaluator.objects.filter(pk__in=[each.pk for each in evaluators]).update(
-        page_count=F("page_count") + pages, check_count=F("check_count") + len(checks)
+def _quota(comparison: Comparison, subjects: int) -> int:
+    return min(subjects, comparison.pages_each or subjects)
+
+
+def _place_checks(comparison: Comparison, evaluator: Evaluator) -> None:
+    """Put the newest checks, as many as the evaluator lacks, at random among the positions that were added for them.
+
+    A later round's are placed when the evaluator is next dealt to, so that opening it stores no row for each of them.
+    """
+    dealt = evaluator.assignments.aggregate(
+        checks=Count("pk", filter=Q(page__is_check=True)), last=Max("position", default=-1)
     )
-    _assign(comparison, placed)
+    if lacking := evaluator.check_count - dealt["checks"]:
+        newest = sorted(comparison.checks.values_list("number", flat=True))[-lacking:]
+        first = max(evaluator.first_total, dealt["last"] + 1)
+        chance = _chance(comparison, evaluator, f"checks {first}")
+        positions, a_left = chance.sample(range(first, evaluator.total), lacking), chance.random() < 0.5
+        checks = zip(positions, newest, strict=True)
+        _assign(comparison, evaluator, [(at, number, a_left := not a_left) for at, number in checks])
 
 
 def deal(evaluator: Evaluator, until: int | None = None) -> None:
@@ -77,6 +83,7 @@ def deal(evaluator: Evaluator, until: int | None = None) -> None:
         current = comparison.evaluators.filter(pk=evaluator.pk).first()
         if current and comparison.state == Comparison.State.OPEN:
             stock(comparison)
+            _place_checks(comparison, current)
             _deal_up_to(comparison, current, until)
 
 
@@ -109,37 +116,33 @@ def _deal_batch(
         for subject, offer in zip(subjects, offers, strict=True)
         if any(page.number in numbers for page in offer.pages)
     ]
-    placed = [
-        (evaluator, at, page.number, a_left) for at, (page, a_left) in zip(positions, chosen, strict=True)
-    ]
-    _assign(comparison, placed)
+    placed = [(at, page.number, a_left) for at, (page, a_left) in zip(positions, chosen, strict=True)]
+    _assign(comparison, evaluator, placed)
     if not evaluator.exclusion:
         coverage.count(used, [(page.number, a_left, 1) for page, a_left in chosen])
     return {(subject.round, subject.number) for subject in used}
 
 
 def _least_covered(comparison: Comparison, seen: set[tuple[int, int]]) -> list[Subject]:
-    in_order = comparison.subjects.order_by("coverage", "lot").values_list("pk", "round", "number")
+    opened = comparison.subjects.exclude(round=comparison.round + 1)  # The next may be staged.
+    in_order = opened.order_by("coverage", "lot").values_list("pk", "round", "number")
     unseen = (pk for pk, round, number in in_order[: CHOICE + len(seen)] if (round, number) not in seen)
     return list(Subject.objects.filter(pk__in=list(islice(unseen, CHOICE))).order_by("coverage", "lot"))
 
 
-def _assign(comparison: Comparison, placed: list[tuple[Evaluator, int, int, bool]]) -> None:
-    """Store assignments, each given as evaluator, position, page number and whether A is on the left."""
-    pages = {page.number: page for page in comparison.pages.filter(number__in={each[2] for each in placed})}
+def _assign(comparison: Comparison, evaluator: Evaluator, placed: list[tuple[int, int, bool]]) -> None:
+    """Store assignments, each given as position, page number and whether A is on the left."""
+    pages = {page.number: page for page in comparison.pages.filter(number__in={each[1] for each in placed})}
     Assignment.objects.bulk_create(
-        (
-            Assignment(
-                evaluator=evaluator,
-                page=pages[number],
-                position=position,
-                a_left=a_left,
-                fingerprint=fingerprint(pages[number].content, a_left),
-                covers=not (pages[number].is_check or evaluator.exclusion),
-            )
-            for evaluator, position, number, a_left in placed
-        ),
-        batch_size=2000,
+        Assignment(
+            evaluator=evaluator,
+            page=pages[number],
+            position=position,
+            a_left=a_left,
+            fingerprint=fingerprint(pages[number].content, a_left),
+            covers=not (pages[number].is_check or evaluator.exclusion),
+        )
+        for position, number, a_left in placed
     )
 
 
