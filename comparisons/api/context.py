@@ -21,6 +21,9 @@ class CorpusSerializer(serializers.Serializer[Corpus]):
 
 class ContextSerializer(serializers.Serializer[context.Summary]):
     corpus = CorpusSerializer(allow_null=True)
+    replacement = CorpusSerializer(
+        allow_null=True, help_text="Takes the corpus's place once it has been read."
+    )
     link_template = serializers.CharField(allow_blank=True)
     working = serializers.BooleanField(help_text="Whether the corpus is being searched.")
     progress = serializers.FloatField()

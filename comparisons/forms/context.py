@@ -39,8 +39,8 @@ class ContextForm(forms.Form):
         comparison: Comparison,
         summary: context.Summary,
     ) -> None:
-        encoding = summary.corpus.upload.options.encoding if summary.corpus else ""
-        initial = {"corpus": summary.corpus, "encoding": encoding, "link_template": summary.link_template}
+        encoding = summary.chosen.upload.options.encoding if summary.chosen else ""
+        initial = {"corpus": summary.chosen, "encoding": encoding, "link_template": summary.link_template}
         super().__init__(data, files, initial=initial)
         self.corpora = self.fields["corpus"].queryset = context.reusable(user, comparison)  # type: ignore[attr-defined]
         self.fields["encoding"].choices = {encoding: encoding, "": "Detect it", **ENCODINGS}  # type: ignore[attr-defined]

@@ -26,6 +26,13 @@ class Corpus(models.Model):
 class Context(models.Model):
     comparison = models.OneToOneField(Comparison, models.CASCADE, related_name="context")
     corpus = models.ForeignKey(Corpus, models.PROTECT, null=True, related_name="contexts")
+    replacement = models.ForeignKey(
+        Corpus,
+        models.PROTECT,
+        null=True,
+        related_name="replacing",
+        help_text="Takes over once it has been read.",
+    )
     link_template = models.CharField(max_length=1000, blank=True)
     search = models.CharField(
         max_length=32,
@@ -38,6 +45,11 @@ class Context(models.Model):
 
     def __str__(self) -> str:
         return f"Context of {self.comparison}"
+
+    @property
+    def corpora(self) -> list[Corpus]:
+        """Its corpus and that one's replacement, as far as it has them."""
+        return [each for each in (self.corpus, self.replacement) if each]
 
     @property
     def folder(self) -> Path:

@@ -40,7 +40,10 @@ class Share:
 
 @dataclass(frozen=True)
 class Summary:
-    """`shares` is empty until the corpus has been searched. `progress` runs from 0 to 1."""
+    """How a context stands. `shares` is empty until the corpus has been searched, and `progress` runs to 1.
+
+    While there is a `replacement`, the progress and the problem are about that, and the shares about the corpus.
+    """
 
     corpus: Corpus | None = None
     link_template: str = ""
@@ -48,6 +51,12 @@ class Summary:
     progress: float = 0
     problem: str = ""
     shares: list[Share] = field(default_factory=list)
+    replacement: Corpus | None = None
+
+    @property
+    def chosen(self) -> Corpus | None:
+        """The corpus that was last asked for."""
+        return self.replacement or self.corpus
 
 
 def link_template(comparison: Comparison) -> str:
@@ -83,13 +92,16 @@ def summary(comparison: Comparison) -> Summary:
         Share(name, *counts) for name, counts in zip(comparison.system_names, context.counts, strict=False)
     ]
     working = job.state in Job.UNFINISHED
-    problem = "" if working else job.error or context.corpus.upload.problem
-    return Summary(context.corpus, context.link_template, working, job.progress, problem, shares)
+    problem = "" if working else job.error or context.corpora[-1].upload.problem
+    return Summary(
+        context.corpus, context.link_template, working, job.progress, problem, shares, context.replacement
+    )
 
 
 def reusable(user: User, comparison: Comparison | None = None) -> QuerySet[Corpus]:
     """Give the user's corpora, with the comparison's own, which someone else may have uploaded."""
-    in_use = Q(pk__in=Context.objects.filter(comparison=comparison).values("corpus")) if comparison else Q()
+    own = Context.objects.filter(comparison=comparison).first() if comparison else None
+    in_use = Q(pk__in=[each.pk for each in own.corpora] if own else [])
     return Corpus.objects.filter(Q(owner=user) | in_use).select_related("upload")
 
 
@@ -105,30 +117,42 @@ def change(
 ) -> None:
     """Change what is given, or nothing if any of it is refused. `files` are kept as a new corpus of the user's.
 
+    A corpus that is replaced stays in use until the new one has been read, and `encoding` is then the new one's.
     If `start`, a search that is quick is done now, and any other is left to a worker.
     """
     with uploads.receiving(*([files] if files else [])) as received, transaction.atomic():
         comparison.locked()
         context, _ = Context.objects.get_or_create(comparison=comparison)
-        before = context.corpus
+        before = context.corpora
         if link_template is not None:
             context.link_template = checked_template(link_template)
         if received:
             check_corpus(received[0].paths)
             corpus = Corpus.objects.create(owner=user, upload=received[0])
-        context.corpus = before if corpus is ... else corpus
+        if corpus is not ...:
+            _choose(context, corpus)
         context.save()
-        if context.corpus and encoding is not None:
-            _set_encoding(context.corpus, encoding)
+        if context.corpora and encoding is not None:
+            _set_encoding(context.corpora[-1], encoding)
         # A search that failed is tried again.
-        if context.corpus != before or not (context.search or summary(comparison).working):
-            queue(comparison)
-        if before:
-            _delete_if_unused(before)
+        if context.corpora != before or not (_is_searched(context) or summary(comparison).working):
+            queue(comparison, keep_lines=context.corpus is not None)
+        delete_unused(before)
     if start and uploads.is_quick(*uploads_of(comparison), *(each.upload for each in comparison.outputs)):
         jobs.finish(comparison)
     if start:
         jobs.wake()
+
+
+def _choose(context: Context, corpus: Corpus | None) -> None:
+    if corpus and context.corpus and corpus != context.corpus:
+        context.replacement = corpus
+    else:
+        context.corpus, context.replacement = corpus, None
+
+
+def _is_searched(context: Context) -> bool:
+    return bool(context.search) and not context.replacement
 
 
 def _set_encoding(corpus: Corpus, encoding: str) -> None:
@@ -136,26 +160,30 @@ def _set_encoding(corpus: Corpus, encoding: str) -> None:
         uploads.correct(corpus.upload, ReadOptions(encoding and check_encoding(encoding)))
         for comparison in Comparison.objects.filter(context__corpus=corpus):
             queue(comparison)
+        for comparison in Comparison.objects.filter(context__replacement=corpus):
+            queue(comparison, keep_lines=True)
 
 
-def queue(comparison: Comparison) -> None:
-    """Drop the lines, and queue a new search for when the comparison's pages are ready.
+def queue(comparison: Comparison, *, keep_lines: bool = False) -> None:
+    """Queue a new search for when the comparison's pages are ready, and drop the lines unless they still hold.
 
-    Keeping the old lines meanwhile would mark the items of a system that has just been added.
+    After a change to the pages, the old lines would mark the items of a system that has just been added.
     """
     comparison.jobs.filter(task=TASK).delete()
     if context := Context.objects.filter(comparison=comparison).first():
-        for earlier in context.folder.glob("*"):
-            remove_folder(earlier)
-        context.search, context.counts = "", []
-        context.save(update_fields=["search", "counts"])
-        if context.corpus_id:
+        if not keep_lines:
+            for earlier in context.folder.glob("*"):
+                remove_folder(earlier)
+            context.search, context.counts = "", []
+            context.save(update_fields=["search", "counts"])
+        if context.corpus_id and not _is_searched(context):
             jobs.enqueue(comparison, TASK, stage=jobs.Stage.PREPARE)
 
 
 def uploads_of(comparison: Comparison) -> list[Upload]:
-    """Give the upload that a search would read, if there is one."""
-    return list(Upload.objects.filter(corpus__contexts__comparison=comparison))
+    """Give the uploads that a search may read."""
+    context = Context.objects.filter(comparison=comparison).first()
+    return [corpus.upload for corpus in context.corpora] if context else []
 
 
 def copy(comparison: Comparison, duplicate: Comparison) -> None:
@@ -171,11 +199,12 @@ def remove(comparison: Comparison) -> None:
     if context := Context.objects.filter(comparison=comparison).first():
         remove_folder(context.folder)
         context.delete()
-        if context.corpus:
-            _delete_if_unused(context.corpus)
+        delete_unused(context.corpora)
 
 
-def _delete_if_unused(corpus: Corpus) -> None:
-    if not corpus.contexts.exists():
-        corpus.delete()
-        uploads.delete(corpus.upload)
+def delete_unused(corpora: Sequence[Corpus]) -> None:
+    """Delete those of the corpora that no comparison uses or is about to."""
+    for corpus in corpora:
+        if not (corpus.contexts.exists() or corpus.replacing.exists()):
+            corpus.delete()
+            uploads.delete(corpus.upload)

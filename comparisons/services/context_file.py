@@ -13,7 +13,8 @@ from comparisons.method.context.words import Key, Line
 
 def write(path: Path, lines: Iterable[tuple[Key, Line]]) -> set[str]:
     """Store the lines in a new file, and give the items that have any."""
-    path.parent.mkdir(parents=True)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.unlink(missing_ok=True)  # A corpus that could not be read may have left one.
     with closing(sqlite3.connect(path)) as database, database:
         database.execute("CREATE TABLE lines (headword, item, before, match, after)")
         database.executemany("INSERT INTO lines VALUES (?, ?, ?, ?, ?)", (key + line for key, line in lines))

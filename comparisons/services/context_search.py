@@ -4,21 +4,27 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, partial
 from itertools import zip_longest
+from pathlib import Path
 
 from comparisons.method.context.search import find_lines
 from comparisons.method.context.words import Key, fold
 from comparisons.method.pages.content import PageContent
-from comparisons.models import Comparison, Context
+from comparisons.models import Comparison, Context, Corpus
 from comparisons.readers.context import Texts, read_corpus
 from comparisons.services import context_file, preparing
+from comparisons.services.context import delete_unused
 from evalsite.core.errors import InputError
 from evalsite.workspace import jobs, uploads
 from evalsite.workspace.models import Job, new_token
 from evalsite.workspace.store import remove_folder
 
+Items = dict[int | None, set[Key]]
+"""The headwords and items of each system, by its position, and those of attention checks under None."""
+
 
 def run(job: Job) -> None:
-    context = Context.objects.select_related("comparison", "corpus__upload").get(comparison=job.work_id)
+    """Search a replacement, which then takes over. Without one that can be read, search the corpus if need be."""
+    context = Context.objects.select_related("comparison").get(comparison=job.work_id)
     try:
         by_system = _items(context.comparison)
     except InputError:
@@ -26,23 +32,61 @@ def run(job: Job) -> None:
         by_system = _items(Comparison.objects.get(pk=job.work_id))
     if not (context.corpus and by_system):
         return
-    keys = {key for pairs in by_system.values() for pair in pairs for key in (pair, ("", pair[1]))}
-    context.search, upload = new_token(), context.corpus.upload
-
-    def store(texts: Texts) -> set[str]:
-        return context_file.write(context.lines_file, find_lines(keys, texts))
-
+    corpora, earlier = context.corpora, context.search
+    unsearched, context.search = corpora[1:] if earlier else corpora, new_token()
     try:
-        found = uploads.read(upload, partial(read_corpus, progress=partial(_advance, job), use=store))
+        read = _first_readable(job, unsearched[::-1], by_system, context.lines_file)
         with preparing.finishing(job):
-            upload.save()
-            if found is not None:
-                systems = [by_system[system.position] for system in context.comparison.systems.all()]
-                context.counts = [(sum(item in found for _, item in own), len(own)) for own in systems]
-                context.save(update_fields=["search", "counts"])
+            for corpus in unsearched:
+                corpus.upload.save()
+            if read:
+                _use(context, *read, by_system)
+                delete_unused(corpora)
+                if earlier:
+                    remove_folder(context.folder / earlier)
     finally:
         if not Context.objects.filter(search=context.search).exists():
             remove_folder(context.lines_file.parent)
+
+
+def _first_readable(
+    job: Job, corpora: list[Corpus], by_system: Items, file: Path
+) -> tuple[Corpus, set[str]] | None:
+    """Write the lines of the first corpus that can be read. Give it, with the items that have lines."""
+    keys = {key for pairs in by_system.values() for pair in pairs for key in (pair, ("", pair[1]))}
+
+    def store(texts: Texts) -> set[str]:
+        return context_file.write(file, find_lines(keys, _unless_blank(texts)))
+
+    for corpus in corpora:
+        found = uploads.read(corpus.upload, partial(read_corpus, progress=partial(_advance, job), use=store))
+        if found is not None:
+            return corpus, found
+    return None
+
+
+def _unless_blank(texts: Texts) -> Texts:
+    """Pass the texts on, and refuse them at the end if they were all white space."""
+    blank = True
+
+    def noted(blocks: Iterator[str]) -> Iterator[str]:
+        nonlocal blank
+        for block in blocks:
+            blank = blank and not block.strip()
+            yield block
+
+    yield from map(noted, texts)
+    if blank:
+        raise InputError("It holds no text.")
+
+
+def _use(context: Context, corpus: Corpus, found: set[str], by_system: Items) -> None:
+    """Store a finished search, and its corpus as the one in use."""
+    systems = [by_system[system.position] for system in context.comparison.systems.all()]
+    context.counts = [(sum(item in found for _, item in own), len(own)) for own in systems]
+    if corpus == context.replacement:
+        context.corpus, context.replacement = corpus, None
+    context.save(update_fields=["corpus", "replacement", "search", "counts"])
 
 
 def _advance(job: Job, share: float) -> None:
@@ -52,9 +96,8 @@ def _advance(job: Job, share: float) -> None:
     job.advance(share)
 
 
-def _items(comparison: Comparison) -> dict[int | None, set[Key]]:
-    """Give the headwords and items of each system, by its position, and those of attention checks under None."""
-    found: dict[int | None, set[Key]] = defaultdict(set)
+def _items(comparison: Comparison) -> Items:
+    found: Items = defaultdict(set)
     folded = cache(fold)
     for systems, content in _pages(comparison):
         for side, system in enumerate(systems):

@@ -56,7 +56,10 @@ class Command(EvalsiteCommand):
 
     def describe(self, summary: context.Summary) -> None:
         if summary.problem:
-            raise InputError(summary.problem)
+            kept = f" {summary.corpus} stays in use." if summary.replacement else ""
+            raise InputError(summary.problem + kept)
+        if summary.replacement:
+            self.note(f"{summary.replacement} will be read once the comparison has pages.")
         if summary.corpus:
             self.note_report(str(summary.corpus), summary.corpus.upload.report)
         else:

@@ -1,9 +1,11 @@
 import io
 import zipfile
+from contextlib import suppress
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
+from django.utils.html import strip_tags
 
 from comparisons.method.context.words import Line
 from comparisons.method.pages.rules import Rules
@@ -148,6 +150,77 @@ def test_a_wrong_encoding_is_named_and_can_be_corrected(files_dir):
     assert not list(files_dir.glob("context/*/*"))
     context.change(comparison, None, encoding="cp1252")
     assert (context.summary(comparison).problem, len(lines(comparison, "apple", "tree"))) == ("", 1)
+
+
+OTHER = "Another plum, très réputé.\n"
+ANOTHER_PLUM = [Line("Another ", "plum", ", très réputé.")]
+
+
+def with_unreadable_replacement(comparison):
+    """Its first lines can be read, and hold an item."""
+    text = OTHER.encode() + b"Nothing to find.\n" * 20_000 + "Crème.".encode("cp1252")
+    return with_corpus(comparison, file(text, "new.txt"), encoding="utf-8")
+
+
+def test_a_corpus_stays_in_use_if_its_replacement_cannot_be_read(files_dir):
+    comparison = with_corpus(voting.opened())
+    before = lines(comparison, "apple", "plum"), shares(comparison)
+    found = context.summary(with_unreadable_replacement(comparison))
+    assert (str(found.corpus), str(found.replacement)) == ("fruit.txt", "new.txt")
+    assert "not utf-8" in found.problem
+    assert (lines(comparison, "apple", "plum"), shares(comparison)) == before
+    context.change(comparison, None, corpus=found.corpus)
+    assert (context.summary(comparison).problem, Corpus.objects.get()) == ("", found.corpus)
+    assert (lines(comparison, "apple", "plum"), shares(comparison)) == before
+    assert len(list(files_dir.glob("context/*/*"))) == 1
+
+
+@pytest.mark.parametrize("content", [bytes(range(256)) * 50, b" \n\n", b"\xef\xbb\xbf"])
+def test_a_corpus_is_not_replaced_by_a_file_with_no_text(content):
+    comparison = with_corpus(voting.opened())
+    with suppress(InputError):
+        with_corpus(comparison, file(content, "new.txt"))
+    assert (str(context.summary(comparison).corpus), len(lines(comparison, "apple", "plum"))) == (
+        "fruit.txt",
+        3,
+    )
+
+
+def test_a_replacement_takes_over_once_it_has_been_read(monkeypatch, files_dir):
+    comparison = with_corpus(voting.opened())
+    with_corpus(comparison, file(OTHER.encode("cp1252"), "new.txt"), encoding="utf-8")
+    monkeypatch.setattr(uploads, "QUICK_BYTES", 0)
+    context.change(comparison, None, encoding="cp1252")
+    assert (context.summary(comparison).working, len(lines(comparison, "apple", "plum"))) == (True, 3)
+    jobs.drain()
+    found = context.summary(comparison)
+    assert (found.corpus, found.replacement, found.problem) == (Corpus.objects.get(), None, "")
+    assert (lines(comparison, "apple", "plum"), holding_text(files_dir)) == (ANOTHER_PLUM, [])
+
+
+def test_new_pages_get_the_old_corpus_while_its_replacement_cannot_be_read(files_dir):
+    comparison = with_unreadable_replacement(with_corpus(voting.draft(depth=1)))
+    drafts.set_rules(comparison, Rules())
+    assert [line.before for line in lines(comparison, "apple", "plum")] == [
+        "An Apple and a ",
+        "Secret ",
+        "Secret ",
+    ]
+    assert "not utf-8" in context.summary(comparison).problem
+    deleting.delete(comparison)
+    assert (Upload.objects.count(), holding_text(files_dir)) == (0, [])
+
+
+def test_the_tab_the_api_and_the_command_say_that_the_old_corpus_stays(researcher, signed_in, api):
+    comparison = with_unreadable_replacement(with_corpus(voting.opened(owner=researcher)))
+    page = strip_tags(signed_in.get(f"/comparisons/{comparison.pk}/context/").text)
+    assert "new.txt could not be read, so fruit.txt stays in use." in page
+    found = api.get(f"/api/v1/comparisons/{comparison.pk}/context/").json()
+    assert [found[name]["id"] for name in ("replacement", "corpus")] == [
+        each.pk for each in Corpus.objects.all()
+    ]
+    with pytest.raises(InputError, match=r"not utf-8.* fruit\.txt stays in use"):
+        call_command("context", comparison.pk)
 
 
 def test_a_large_corpus_waits_for_the_worker_and_holds_nothing_up(monkeypatch):
