@@ -14,6 +14,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from comparisons.forms.managing import ExclusionForm, InviteForm, SettingsForm
 from comparisons.models import Comparison
 from comparisons.services import closing, deleting, drafts, evaluators, outputs, roster, running
+from evalsite.core.errors import InputError
 from evalsite.core.writing.tables import Table
 from evalsite.workspace import access, links
 from evalsite.workspace.downloads import table_attachment
@@ -95,7 +96,11 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     comparison = access.managed(request, Comparison, pk)
     action = request.POST.get("action")
     if action == "duplicate":
-        return redirect("comparisons:setup", drafts.duplicate(comparison, cast(User, request.user)).pk)
+        try:
+            return redirect("comparisons:setup", drafts.duplicate(comparison, cast(User, request.user)).pk)
+        except InputError as error:
+            messages.warning(request, str(error))
+            return redirect("comparisons:settings", pk)
     if action == "delete":
         deleting.delete(comparison)
         messages.success(request, f"“{comparison.name}” has been deleted.")

@@ -1,7 +1,8 @@
 import pytest
 
 from comparisons.models import Comparison
-from tests.comparisons.voting import distinct_lists, opened, started, vote
+from evalsite.workspace.models import Upload
+from tests.comparisons.voting import distinct_lists, draft, opened, started, vote
 
 pytestmark = pytest.mark.django_db
 
@@ -12,6 +13,13 @@ def test_any_of_twelve_systems_can_be_renamed(signed_in, researcher):
     assert signed_in.post(path, given | {"system_l": "Last", "system_c": "Third"}).status_code == 302
     names = Comparison.objects.get().system_names
     assert (names[:3], names[11]) == (("alpha", "beta", "Third"), "Last")
+
+
+def test_duplicating_a_draft_that_is_still_being_read_says_to_wait(signed_in, researcher):
+    path = f"/comparisons/{draft(owner=researcher).pk}/settings/"
+    Upload.objects.update(state=Upload.State.UNREAD)
+    assert "still being read" in signed_in.post(path, {"action": "duplicate"}, follow=True).text
+    assert Comparison.objects.count() == 1
 
 
 def test_someone_who_quit_before_the_check_has_not_finished_and_closing_is_invited_once_they_have(
