@@ -32,11 +32,11 @@ class Run:
         raise NotImplementedError
 
     def questions(self) -> Iterator[Question]:
-        """Go once through the pages that have no votes."""
-        after = 0
-        while found := self.next_questions(after):
+        """Go once through the pages that had no votes when the run began. A later round waits for the next run."""
+        after, left = 0, self.total - self.judged
+        while found := self.next_questions(after)[:left]:
             yield from found
-            after = found[-1].page
+            after, left = found[-1].page, left - len(found)
 
 
 class LocalRun(Run):

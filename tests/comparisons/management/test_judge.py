@@ -6,11 +6,13 @@ from django.core.management import call_command
 
 from comparisons.services import running
 from comparisons.services.judging import endpoint
+from comparisons.services.judging.runs import LocalRun
 from evalsite.api.models import issue_token
 from evalsite.core.errors import InputError
 from tests.comparisons.reports.crowds import SKETCH_A, SKETCH_B, content, csv_rows
+from tests.comparisons.reports.rankings import add
 from tests.comparisons.stand_in import StandIn, liking
-from tests.comparisons.voting import opened
+from tests.comparisons.voting import distinct_lists, opened
 
 pytestmark = pytest.mark.django_db
 
@@ -101,6 +103,19 @@ def test_a_bad_line_is_named_and_nothing_is_stored(tmp_path, comparison, line, c
     with pytest.raises(InputError, match=f"line 14: .*{cause}"):
         judge(comparison, "--votes", table(tmp_path, comparison, {"plum": 1}, extra=extra))
     assert scores(comparison) == {"tiny": [0, 3]}
+
+
+def test_a_run_keeps_to_its_pages_if_a_system_is_added_meanwhile(monkeypatch):
+    comparison, store = opened(*distinct_lists(2, 3)), LocalRun.store
+
+    def store_and_add(run, page, votes):
+        store(run, page, votes)
+        if comparison.round == 1:
+            add(comparison, headwords=3)
+
+    monkeypatch.setattr(LocalRun, "store", store_and_add)
+    assert "on 3 of 3 pages" in ask(comparison, LIKING)[0]
+    assert "on 9 of 9 pages" in ask(comparison, LIKING)[0]
 
 
 def test_another_comparisons_sheet_is_refused(tmp_path, comparison):
