@@ -5,12 +5,13 @@ from itertools import pairwise
 
 import pytest
 from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from comparisons.method.pages.rules import Rules
 from comparisons.models import Assignment, Comparison, Page
 from comparisons.models.voting import Subject
 from comparisons.reports import downloads
-from comparisons.services import adding, ballot, dealing, deleting, drafts, opening, staging
+from comparisons.services import adding, ballot, closing, dealing, deleting, drafts, opening, staging
 from evalsite.core.errors import InputError
 from tests.comparisons.voting import distinct_lists, draft, new_output, opened, started, vote
 
@@ -115,6 +116,18 @@ def test_a_new_round_stores_its_checks_for_each_evaluator_only_when_they_go_on()
     assert [each[0] for each in dealt] == list(range(3 * (HEADWORDS + 2)))
     assert len({each[1] for each in dealt}) == len(dealt)
     assert [sum(each[2] for each in part) for part in (dealt[:before], dealt[before:])] == [2, 4]
+
+
+def test_the_earlier_pages_are_read_before_the_round_is_ended(monkeypatch):
+    comparison, start_round, queries = with_addition(), closing.start_round, CaptureQueriesContext(connection)
+
+    def watched(locked):
+        with queries:
+            start_round(locked)
+
+    monkeypatch.setattr(closing, "start_round", watched)
+    adding.open_round(comparison)
+    assert {'FROM "comparisons_page"' in each["sql"] for each in queries} == {False}
 
 
 def test_a_draft_has_no_pages_until_it_has_them_all():
