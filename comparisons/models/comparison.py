@@ -59,6 +59,11 @@ class Comparison(Work, RunningSettings):
     )
     rules_problem = models.TextField(blank=True, help_text="Why a draft's present rules give no pages.")
     strata_name = models.CharField(max_length=300, blank=True, help_text="Of the table of strata, if any.")
+    replaced = models.ManyToManyField(
+        Output,
+        related_name="replaced_in",
+        help_text="Outputs that are kept until those in their place give pages.",
+    )
     click_cap = models.PositiveSmallIntegerField(default=Rules.click_cap, help_text="As in the frozen rules.")
     secret = models.CharField(max_length=32, default=new_token, help_text="Seeds sides and page orders.")
     opened_at = models.DateTimeField(null=True)

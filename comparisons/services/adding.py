@@ -61,8 +61,9 @@ def prepare(
         if fresh.is_draft:
             raise InputError("This is still a draft. Add the system in its set-up, before voting opens.")
         outputs.check_room(fresh.systems.count() + 1)
-        old = preparing.addition_of(fresh)
-        Addition.objects.filter(comparison=fresh).delete()
+        if old := preparing.addition_of(fresh):
+            outputs.keep_replaced(fresh, old.output)
+            old.delete()
         Addition.objects.create(
             comparison=fresh, output=new.output, name=new.name, against=against, pairing=list(pairing)
         )

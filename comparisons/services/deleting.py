@@ -11,7 +11,7 @@ from evalsite.workspace.store import remove_folder
 @transaction.atomic
 def delete(comparison: Comparison) -> None:
     """Delete the comparison, its votes, and the outputs that no other comparison uses."""
-    used = preparing.outputs_of(comparison)
+    used = [*preparing.outputs_of(comparison), *comparison.replaced.all()]
     evaluators.lock_out_voters(comparison.pk)
     remove_folder(comparison.folder)
     context.remove(comparison)

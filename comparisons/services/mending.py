@@ -42,6 +42,7 @@ def replace_system(system: System, given: Given) -> None:
         drafts.changing(comparison, new_outputs=True) as draft,
     ):
         named = _still_holding(draft, system)
+        outputs.keep_replaced(draft, named[system.position].output)
         outputs.place(draft, [*named[: system.position], *new, *named[system.position + 1 :]])
     preparing.start(comparison)
 

@@ -186,9 +186,22 @@ def note_parts(comparison: Comparison, output: Output, parts: Parts) -> None:
     upload.outputs.filter(pk__in=[each.pk for each in old.values()]).delete()
 
 
+def keep_replaced(comparison: Comparison, output: Output) -> None:
+    """Keep an output that is being replaced among the earlier uploads, until the new one gives pages."""
+    if output.upload.state == Upload.State.READ:
+        comparison.replaced.add(output)
+
+
+def release_replaced(comparison: Comparison) -> None:
+    """Delete the outputs that were kept for a locked comparison, unless another uses them."""
+    replaced = list(comparison.replaced.all())
+    comparison.replaced.clear()
+    delete_unused(replaced)
+
+
 def delete_unused(outputs: Sequence[Output]) -> None:
-    """Delete the outputs' uploads that no comparison uses any more."""
+    """Delete the outputs' uploads that no comparison uses or keeps any more."""
     for upload in {output.upload for output in outputs}:
-        if not users_of(upload).exists():
+        if not (users_of(upload).exists() or upload.outputs.exclude(replaced_in=None).exists()):
             upload.outputs.all().delete()
             uploads.delete(upload)

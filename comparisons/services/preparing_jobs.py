@@ -57,7 +57,8 @@ def run_pages(job: Job) -> None:
     comparison.pages_token = new_token()
     write_file(preparing.pages_file(comparison), msgspec.json.encode(pages))
     try:
-        with preparing.finishing(job):
+        with preparing.finishing(job) as locked:
+            outputs.release_replaced(locked)
             stored = {"stored_preview": msgspec.to_builtins(preview)}
             own = stored | {"stored_rules": msgspec.to_builtins(kept)} if comparison.is_draft else {}
             Comparison.objects.filter(pk=comparison.pk).update(pages_token=comparison.pages_token, **own)

@@ -7,7 +7,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from comparisons.method.pages import making
 from comparisons.models import Comparison, Output, Page
-from comparisons.services import closing, deleting, drafts, mending, opening, outputs, preparing
+from comparisons.services import adding, closing, deleting, drafts, mending, opening, outputs, preparing
+from evalsite.core.errors import InputError
 from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace import jobs, uploads
 from evalsite.workspace.models import Upload
@@ -52,6 +53,30 @@ def only():
 
 def system_path(position):
     return f"setup/systems/{only().systems.get(position=position).pk}/"
+
+
+@pytest.mark.parametrize("ending", ["put back", "replace again", "delete"])
+def test_a_system_that_is_replaced_by_a_bad_file_can_be_put_back(signed_in, researcher, ending):
+    old = draft(owner=researcher).systems.get(name="beta")
+    mending.replace_system(old, outputs.NewOutput([file("wrong.pdf", b"%PDF-1.7")]))
+    assert f'<option value="{old.output_id}">beta' in signed_in.get(f"/comparisons/{only().pk}/setup/").text
+    if ending == "delete":
+        deleting.delete(only())
+        assert not Upload.objects.exists()
+        return
+    given = outputs.Named(old.output) if ending == "put back" else outputs.NewOutput([file("c.csv", FRUIT_C)])
+    mending.replace_system(only().systems.get(position=1), given)
+    assert (only().preview.pages, Upload.objects.count()) == (3, 2)
+    assert Output.objects.filter(name="beta").exists() == (ending == "put back")
+
+
+def test_a_system_that_is_being_added_outlives_a_bad_file_in_its_place(researcher):
+    comparison = opened(owner=researcher)
+    adding.prepare(comparison, outputs.NewOutput([file("gamma.csv", FRUIT_C)]))
+    with pytest.raises(InputError, match="PDF"):
+        adding.prepare(comparison, outputs.NewOutput([file("wrong.pdf", b"%PDF-1.7")]))
+    adding.prepare(comparison, outputs.Named(outputs.reusable(researcher).get(name="gamma")))
+    assert (adding.open_round(comparison), Upload.objects.count()) == (6, 3)
 
 
 def test_twelve_dropped_files_are_twelve_systems_and_a_thirteenth_is_refused(signed_in):
