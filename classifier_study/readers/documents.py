@@ -2,30 +2,24 @@
 
 import re
 from collections.abc import Container, Iterator, MutableMapping, Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
-from classifier_study.readers.columns import (
-    DIGEST,
-    DOCUMENT_ROLES,
-    NAMES,
-    document_ids,
-    is_unheaded,
-    named_roles,
-)
-from classifier_study.readers.grids import refuse_references, role_names, study_grids
+from classifier_study.readers.columns import DIGEST, DOCUMENT_ROLES, NAMES, UNHEADED, assign_named, identified
+from classifier_study.readers.grids import refuse_references, study_grids
 from classifier_study.readers.labels import are_usual
 from classifier_study.readers.rechecks import is_recheck_list
-from classifier_study.readers.trec import trec_grid
+from classifier_study.readers.trec import trec_rows
 from evalsite.core.errors import InputError
 from evalsite.core.reading.delimited import find_delimiter
 from evalsite.core.reading.file_set import File, FileSet, open_file_set
-from evalsite.core.reading.grid import Grid, Roles
+from evalsite.core.reading.grid import Grid
 from evalsite.core.reading.options import Progress, Question, ReadOptions, ReadReport, no_progress
 from evalsite.core.reading.signatures import looks_like_qrels, looks_like_trec
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".xml")
 _ID_THEN_TEXT = re.compile(r"[^\t ]{0,200}[^\s.):]\t")
-_PLAIN = {"doc_id": 0, "text": 1}
 TEXTS = Question(
     "texts",
     "The files give one id different texts. If these are the same documents, give just one file as the documents, "
@@ -56,81 +50,69 @@ def read_documents_into(
     with open_file_set(paths, options, progress) as file_set:
         documents = _Documents(file_set, texts, keep)
         for file in file_set.files():
-            for grid, roles in _tables(file_set, file):
-                documents.add(grid, roles)
+            for grid in _tables(file_set, file):
+                documents.add(grid)
         documents.finish()
         return file_set.report
 
 
-def _tables(file_set: FileSet, file: File) -> Iterator[tuple[Grid, Roles]]:
+def _tables(file_set: FileSet, file: File) -> Iterator[Grid]:
     if file.suffix != ".txt" or not file_set.several:
         refuse_references(file)
-    if file.syntax in ("markup", "text") and looks_like_trec(file.head):
-        file_set.found("TREC SGML")
-        yield trec_grid(file), _PLAIN
-    elif file.syntax == "text" and looks_like_qrels(file.head) and not file_set.options.columns:
-        if not file_set.several:
-            raise InputError(
-                f"{file.name} looks like judgments (TREC qrels), not documents. Choose another file."
-            )
-        file_set.skip_file(file.name, "it looks like judgments")
+    is_bare = file.syntax == "text" and not file_set.options.columns
+    plain = partial(Grid, file.name, roles={"doc_id": [0], "text": [1]})
+    if file.syntax != "json" and looks_like_trec(file.head):
+        yield plain(trec_rows(file), format="TREC SGML")
+    elif is_bare and looks_like_qrels(file.head):
+        file_set.skip(file.name, "it looks like judgments (TREC qrels)")
     elif _is_one_document(file_set, file):
-        file_set.found("Text files named by id")
-        yield Grid(file.name, iter([(1, [file.stem, "".join(file.blocks())])])), _PLAIN
+        yield plain(iter([(1, [file.stem, "".join(file.blocks())])]), format="Text files named by id")
     elif file.syntax == "markup":
-        raise InputError(
-            f"{file.name} is XML or HTML, but has no <DOC> and <DOCNO>. Save the texts as a table."
-        )
-    elif file.syntax == "text" and _is_id_then_text(file) and not file_set.options.columns:
-        file_set.found("Id, tab, text")
-        grid = Grid(file.name, ((number, line.split("\t", 1)) for number, line in enumerate(file.lines(), 1)))
-        file_set.preview(grid, _PLAIN)
-        yield grid, _PLAIN
+        raise InputError(f"{file.name} is XML or HTML, but has no <DOC> and <DOCNO>. Save it as a table.")
+    elif is_bare and _is_id_then_text(file):
+        grid = plain(enumerate((line.split("\t", 1) for line in file.lines()), 1), format="Id, tab, text")
+        file_set.found(grid.format, grid)
+        yield grid
     else:
-        yield from _general_tables(file_set, file)
+        yield from (grid for grid in study_grids(file_set, file, labels=False) if _has_texts(file_set, grid))
 
 
-def _general_tables(file_set: FileSet, file: File) -> Iterator[tuple[Grid, Roles]]:
-    for grid, format in study_grids(file_set, file, labels=False):
-        if file_set.several and is_recheck_list(grid):
-            file_set.skip_file(grid.name, "it is a list to recheck, whose texts may be cut short")
-            continue
-        if file_set.passes_over(grid):
-            continue
-        roles = _roles(file_set, grid, format)
-        if roles.keys() & {"text", "title"}:
-            file_set.found(format)
-            file_set.preview(grid, roles)
-            yield grid, roles
-        elif grid.sheet or (file_set.several and grid.header):
-            file_set.skip_file(grid.name, "it has no column of text")
-        else:
-            labelled = any(NAMES.find(grid.header, role) is not None for role in ("label", "assessor"))
-            looks = " It looks like judgments." if labelled else ""
-            raise file_set.unsure(
-                grid, roles, f"it is not clear which column holds the text.{looks}", needs="text"
-            )
+def _has_texts(file_set: FileSet, grid: Grid) -> bool:
+    """Give a table's columns their roles. One with no texts is skipped if it is among others, or else asked about."""
+    if file_set.several and is_recheck_list(grid):
+        file_set.skip(grid.name, "it is a list to recheck, whose texts may be cut short")
+        return False
+    if not file_set.apply_choices(grid, DOCUMENT_ROLES):
+        return False
+    _assign_roles(file_set, grid)
+    if grid.roles.keys() & {"text", "title"}:
+        file_set.found(grid.format, grid)
+        return True
+    if not grid.sheet and not (file_set.several and grid.header):
+        has_labels = NAMES.has("label", *grid.header) or NAMES.has("assessor", *grid.header)
+        looks = " It looks like judgments." if has_labels else ""
+        raise file_set.unsure(grid, f"it is not clear which column holds the text.{looks}", needs="text")
+    file_set.skip(grid.name, "it has no column of text")
+    return False
 
 
-def _roles(file_set: FileSet, grid: Grid, format: str) -> Roles:
-    """Take the columns that the user named, and the rest by their names. A named text takes no title unasked."""
-    given, ignored = file_set.given_roles(grid, DOCUMENT_ROLES), file_set.ignored(grid)
-    if not grid.header and not given:
-        filled = [column for column in range(min(grid.breadth, 50)) if grid.sample(column)]
-        is_plain = len(filled) == 2 and not any(" " in cell for cell in grid.sample(filled[0]))
-        return dict(zip(_PLAIN, filled, strict=True)) if is_plain else {}
-    wanted = DOCUMENT_ROLES.keys() - ({"title"} if given.keys() >= _PLAIN.keys() else set())
-    roles = named_roles(file_set, grid, role_names(grid, format), wanted, given, ignored)
-    if "doc_id" in roles or given or format != "Table":
-        return roles
-    if len(grid.header) == 2 and NAMES.find(grid.header, "topic") is not None:
-        return {}  # Descriptions of the topics.
-    first = next((column for column, header in enumerate(grid.header) if not is_unheaded(header)), 0)
-    is_free = roles and first not in {*ignored, *roles.values()}
-    if is_free and len(set(grid.sample(first))) == len(grid.top) and not are_usual(grid.sample(first)):
-        problem = f"no column is headed as the ids. {grid.title(first)} could hold them."
-        raise file_set.unsure(grid, {**roles, "doc_id": first}, problem, ignorable=[first])
-    return roles
+def _assign_roles(file_set: FileSet, grid: Grid) -> None:
+    """Add to the roles that the user named. If those are the id and the text, no title is taken unasked."""
+    given = file_set.options.columns.keys()
+    filled = list(filter(grid.sample, islice(grid.free, 50)))
+    if not (grid.header or given) and len(filled) == 2 and " " not in "".join(grid.sample(filled[0])):
+        grid.roles = {"doc_id": filled[:1], "text": filled[1:]}
+    if not given >= {"doc_id", "text"}:
+        assign_named(file_set, grid, "title", "doc_id", "text")
+    if not grid.roles or "doc_id" in grid.roles or given or grid.format != "Table":
+        return
+    first = int(grid.keys[0] in UNHEADED)
+    if len(grid.header) == 2 and NAMES.has("topic", *grid.header):
+        grid.roles = {}  # Descriptions of the topics.
+    elif first in grid.free and grid.is_unique(first) and not are_usual(grid.sample(first)):
+        grid.assign("doc_id", first)
+        problem = f"no column is headed as the ids. {grid.titles(first)} could hold them."
+        raise file_set.unsure(grid, problem, ignorable=[first])
 
 
 def _head_lines(file: File) -> list[str]:
@@ -140,7 +122,7 @@ def _head_lines(file: File) -> list[str]:
 def _has_header(file: File) -> bool:
     mark = find_delimiter(file.head, NAMES)
     rows = (line.split(mark, 50) for line in _head_lines(file)[:6] if mark)
-    return any(all(NAMES.find(cells, role) is not None for role in _PLAIN) for cells in rows)
+    return any(NAMES.has("doc_id", *cells) and NAMES.has("text", *cells) for cells in rows)
 
 
 def _is_id_then_text(file: File) -> bool:
@@ -162,7 +144,8 @@ def _is_one_document(file_set: FileSet, file: File) -> bool:
     Among several files an id ends at a tab. A lone file is far likelier to be a collection, so any separator does.
     """
     if file.syntax != "text":
-        return file.syntax in ("json", "markup") and file_set.several and file.suffix == ".txt"
+        is_table = file.syntax == "workbook" or (file.syntax, file.unit) == ("json", "line")
+        return file_set.several and file.suffix == ".txt" and not is_table
     lines = _head_lines(file)
     if file_set.several:
         has_ids = len(lines) > 1 and all(map(_ID_THEN_TEXT.match, lines[: max(2, len(lines) - 1)]))
@@ -182,38 +165,31 @@ class _Documents:
         self.files: dict[str, str] = {}
         """The file that each id was first in."""
         self.conflicts: dict[str, None] = {}
-        self.unwanted: tuple[Grid, Roles, str] | None = None
+        self.unwanted: tuple[Grid, str] | None = None
 
-    def add(self, grid: Grid, roles: Roles) -> None:
-        for batch in grid.batches(roles):
-            blank = [""] * len(batch.lines)
-            titles, texts = batch.columns.get("title", blank), batch.columns.get("text", blank)
-            for line, doc_id, title, text in zip(
-                batch.lines, document_ids(batch), titles, texts, strict=True
-            ):
-                if doc_id and self.keep is not None and doc_id not in self.keep:
-                    self.unwanted = self.unwanted or (grid, roles, doc_id)
-                else:
-                    self._add(grid, line, doc_id, f"{title}\n{text}".strip() if title else text)
+    def add(self, grid: Grid) -> None:
+        self.file_set.found(grid.format)
+        for line, doc_id, title, text in identified(grid, "title", "text"):
+            if doc_id and self.keep is not None and doc_id not in self.keep:
+                self.unwanted = self.unwanted or (grid, doc_id)
+            elif problem := self._add(grid, line, doc_id, f"{title}\n{text}".strip() if title else text):
+                self.file_set.skip(grid.name, problem, line)
 
-    def _add(self, grid: Grid, line: int, doc_id: str, text: str) -> None:
+    def _add(self, grid: Grid, line: int, doc_id: str, text: str) -> str:
+        """Keep a document, or return the reason not to."""
+        if not doc_id:
+            return "there is no document id" if text else "there is no text"
         if not text:
-            self.file_set.skip(
-                grid, line, f"document {doc_id[:60]} has no text" if doc_id else "there is no text"
-            )
-        elif not doc_id:
-            self.file_set.skip(grid, line, "there is no document id")
-        elif doc_id not in self.files:
+            return f"document {doc_id[:60]} has no text"
+        if doc_id not in self.files:
             self.texts[doc_id], self.files[doc_id] = text, grid.file
         elif (earlier := self.texts[doc_id]) != text and earlier.split() != text.split():
             place = f"{grid.name}, {grid.unit} {line} (document {doc_id[:60]}, first in {self.files[doc_id]})"
-            is_kept = self.files[doc_id] != grid.file and self.file_set.ask(place, TEXTS) == "first"
-            outcome = "that one is kept" if is_kept else "both are left out"
-            self.file_set.skip(
-                grid, line, f"document {doc_id[:60]} came earlier with another text; {outcome}"
-            )
-            if not is_kept:
-                self.conflicts[doc_id] = None
+            if self.files[doc_id] != grid.file and self.file_set.ask(place, TEXTS) == "first":
+                return f"document {doc_id[:60]} came earlier with another text; that one is kept"
+            self.conflicts[doc_id] = None
+            return f"document {doc_id[:60]} came earlier with another text; both are left out"
+        return ""
 
     def finish(self) -> None:
         """Remove the ids that have two texts, and refuse an upload that gave no document."""
@@ -225,9 +201,9 @@ class _Documents:
                 f"such as {next(iter(self.conflicts))[:60]}. Give each document its own id to use them."
             )
         if not self.texts and self.unwanted:
-            grid, roles, doc_id = self.unwanted
+            grid, doc_id = self.unwanted
             if doc_id.startswith(DIGEST):
-                raise self.file_set.unsure(grid, roles, "no column is headed as the ids.", needs="doc_id")
+                raise self.file_set.unsure(grid, "no column is headed as the ids.", needs="doc_id")
             raise InputError(
                 f"{grid.name} holds none of the judged documents. Its ids look like “{doc_id[:60]}”: "
                 "check that the judgments use the same."

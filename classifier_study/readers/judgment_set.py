@@ -1,11 +1,10 @@
 """The judgments of an upload as they are found: repeats collapsed, conflicts set aside, limits held."""
 
 from collections import Counter
-from functools import lru_cache
 
 from classifier_study.method.design.judgments import MOST_CROWD, Judgment, Recheck
-from classifier_study.readers.labels import LABEL_CHARACTERS, normalise_label
-from classifier_study.readers.origins import ONLY_TOPIC, Origins
+from classifier_study.readers.labels import LABEL_CHARACTERS
+from classifier_study.readers.origins import FILES, ONLY_TOPIC
 from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.core.reading.file_set import FileSet
@@ -31,55 +30,50 @@ class _Spellings(dict[str, str]):
 
 class JudgmentSet:
     def __init__(self, file_set: FileSet) -> None:
-        self.file_set, self.origins = file_set, Origins(file_set)
+        self.file_set = file_set
+        self._first_files: dict[tuple[str, str], str] = {}
         self._labels: dict[tuple[str, str, str], str] = {}
         self._conflicts: dict[tuple[str, str, str], None] = {}
         self._topics, self._assessors = _Spellings(file_set, "topic"), _Spellings(file_set, "assessor")
         self._documents: dict[str, dict[str, str]] = {}
         self.rechecks: list[Recheck] = []
         self._repeats, self._first_conflict = 0, ""
-        self._normalise = lru_cache(maxsize=1024)(normalise_label)
 
-    def add(self, grid: Grid, line: int, topic: str, doc_id: str, assessor: str, written: str) -> None:
-        label = self._normalise(written)
+    def claim(self, grid: Grid, topic: str, assessor: str) -> None:
+        """Note that a file holds an assessor's labels for a topic. If another did too, ask what the files are."""
+        if self._first_files.setdefault((topic, assessor), grid.file) != grid.file:
+            self.file_set.ask(grid.file, FILES)
+
+    def add(self, grid: Grid, line: int, topic: str, doc_id: str, assessor: str, label: str) -> None:
         if not (topic and doc_id and assessor and label):
             parts = {"document id": doc_id, "label": label, "topic": topic, "assessor": assessor}
-            self.file_set.skip(
-                grid, line, f"there is no {next(name for name, part in parts.items() if not part)}"
-            )
+            self.file_set.skip(grid.name, f"there is no {min(parts, key=parts.__getitem__)}", line)
             return
-        if label[0] in "[{" and label[-1] in "]}":
+        if len(label) > LABEL_CHARACTERS:
             raise grid.error(
-                line,
-                f"the label {label[:40]} is a list or a record, which is not read. Give each label a cell.",
+                line, f"a label can have {LABEL_CHARACTERS} characters at most. Check its column."
             )
+        if label[0] in "[{" and label[-1] in "]}":
+            raise grid.error(line, f"the label {label[:40]} is a list or a record. Give each label a cell.")
         topic, assessor = self._topics[topic], self._assessors[assessor]
         if topic == ONLY_TOPIC:
-            self.origins.claim(grid.file, topic, assessor)
+            self.claim(grid, topic, assessor)
         documents = self._documents.setdefault(topic, {})
         key = (topic, documents.setdefault(doc_id, doc_id), assessor)
-        if (
-            len(documents) > limits.TOPIC_DOCUMENTS
-            or len(self._documents) > limits.TOPICS
-            or len(self._assessors.first) > MOST_CROWD
-            or len(label) > LABEL_CHARACTERS
-        ):
-            raise grid.error(line, self._limit_passed(topic, label))
+        if len(documents) > limits.TOPIC_DOCUMENTS:
+            raise grid.error(
+                line, f"a topic can have {limits.TOPIC_DOCUMENTS:,} documents at most. Take a sample."
+            )
+        if len(self._documents) > limits.TOPICS:
+            raise grid.error(line, f"a study can have {limits.TOPICS:,} topics at most. Leave some out.")
+        if len(self._assessors.first) > MOST_CROWD:
+            raise grid.error(line, f"a study can have {MOST_CROWD:,} assessors at most. Check their column.")
         self._repeats += key in self._labels
         if (earlier := self._labels.setdefault(key, label)) != label:
             self._conflicts[key] = None
             reason = f"{assessor} gave document {doc_id} both {earlier} and {label} in topic {topic}"
             self._first_conflict = self._first_conflict or str(grid.error(line, reason[:300]))
-            self.file_set.skip(grid, line, f"{reason[:300]}; both are left out")
-
-    def _limit_passed(self, topic: str, label: str) -> str:
-        if len(label) > LABEL_CHARACTERS:
-            return f"a label can have {LABEL_CHARACTERS} characters at most. Check the column of labels."
-        if len(self._documents) > limits.TOPICS:
-            return f"a study can have {limits.TOPICS:,} topics at most. Leave some out."
-        if len(self._assessors.first) > MOST_CROWD:
-            return f"a study can have {MOST_CROWD:,} assessors at most. Check the column of assessors."
-        return f"topic {topic[:60]} is past the limit of {limits.TOPIC_DOCUMENTS:,} documents. Take a sample."
+            self.file_set.skip(grid.name, f"{reason[:300]}; both are left out", line)
 
     def judgments(self) -> list[Judgment]:
         if self._conflicts:

@@ -6,15 +6,12 @@ from pathlib import Path
 
 from classifier_study.method.design.judgments import Judgment
 from classifier_study.readers.columns import JUDGMENT_ROLES, REPEATABLE_ROLES
-from classifier_study.readers.grids import study_grids
+from classifier_study.readers.grids import refuse_references, study_grids
 from classifier_study.readers.judgment_set import JudgmentSet
-from classifier_study.readers.qrels import ROLES as QRELS_ROLES
-from classifier_study.readers.qrels import add_qrels, is_qrels
 from classifier_study.readers.rechecks import is_recheck_list, other_files, read_rechecks
 from classifier_study.readers.tables import JudgmentTable
 from evalsite.core.errors import InputError
 from evalsite.core.reading.file_set import File, FileSet, open_file_set
-from evalsite.core.reading.grid import Grid
 from evalsite.core.reading.options import Progress, ReadOptions, ReadReport, no_progress
 
 
@@ -31,36 +28,26 @@ def read_judgments(
                 raise InputError(
                     f"{file.name} is XML or HTML, not judgments. Give a table, qrels or a labelling tool's export."
                 )
+            refuse_references(file)
             _add_file(file_set, file, judgments)
         return judgments.judgments(), file_set.report
 
 
 def _add_file(file_set: FileSet, file: File, judgments: JudgmentSet) -> None:
     tables: list[JudgmentTable] = []
-    qrels: list[Grid] = []
-    for grid, format in study_grids(file_set, file, labels=True):
+    for grid in study_grids(file_set, file, labels=True):
         if is_recheck_list(grid):
             judgments.rechecks += read_rechecks(file_set, grid)
-        elif file_set.passes_over(grid):
-            continue
-        elif _is_read_as_qrels(file_set, grid):
-            qrels.append(grid)
+        elif file_set.apply_choices(grid, JUDGMENT_ROLES, REPEATABLE_ROLES):
+            tables.append(JudgmentTable(file_set, file, grid))
+    labelled = [table for table in tables if table.has_ids and "label" in table.grid.roles]
+    if len(labelled) == 1:
+        labelled[0].grid.sheet = ""  # Beside notes alone, a sheet's name is neither a topic nor an assessor.
+    for table in tables:
+        is_beside = labelled or (file_set.several and (table.grid.header or table.grid.sheet))
+        if table in labelled:
+            table.add_to(judgments)
+        elif is_beside and not table.may_hold_labels():
+            file_set.skip(table.grid.name, "it has no column of labels")
         else:
-            tables.append(JudgmentTable(file_set, file, grid, format))
-    labelled = [table for table in tables if table.labels]
-    for table in (table for table in tables if not table.labels):
-        is_beside = labelled or qrels or (file_set.several and (table.grid.header or table.grid.sheet))
-        if table.may_hold_labels() or not is_beside:
             raise table.lacking()
-        file_set.skip_file(table.grid.name, "it has no column of labels")
-    if len(grids := [*qrels, *(table.grid for table in labelled)]) == 1:
-        grids[0].sheet = ""  # Beside notes alone, a sheet's name is neither a topic nor an assessor.
-    for grid in qrels:
-        add_qrels(file_set, grid, grid.sheet or judgments.origins.assessor(file), judgments)
-    for table in labelled:
-        table.add_to(judgments)
-
-
-def _is_read_as_qrels(file_set: FileSet, grid: Grid) -> bool:
-    given = file_set.given_columns(grid, JUDGMENT_ROLES, REPEATABLE_ROLES)
-    return given in ({}, {role: [column] for role, column in QRELS_ROLES.items()}) and is_qrels(grid)

@@ -7,7 +7,11 @@ from classifier_study.method.design.judgments import MOST_LABELS
 from classifier_study.readers.columns import NAMES
 from classifier_study.readers.labels import are_usual
 from evalsite.core.numerals import is_number
+from evalsite.core.reading.file_set import FileSet
+from evalsite.core.reading.grid import Grid
 
+Key = tuple[str, str, str]
+"""A row's document, topic and assessor."""
 Counts = dict[int, Counter[str]]
 """How often each value occurs, by column."""
 
@@ -17,58 +21,79 @@ _ABOUT_THE_DOCUMENT = """
     difficulty time minutes seconds duration timestamp notes note comment comments rationale explanation rank
     remarks remark reason iteration iter q0
 """
-_NOT_LABELS = frozenset(_ABOUT_THE_DOCUMENT.split())
 
 
-def _words(header: str) -> list[str]:
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header[:80]).casefold())
+def assign_labels(file_set: FileSet, grid: Grid, keys: list[Key], values: dict[int, tuple[str, ...]]) -> bool:
+    """Give the role of label to the columns that must have it, or ask. Returns whether their headers are names.
+
+    `values` are the whole of each free column.
+    """
+    counts = {column: own for column in values if (own := Counter(filter(None, values[column])))}
+    named = [column for column in NAMES.columns("label", grid.free) if column in counts]
+    constant = {c for c, own in counts.items() if len(own) == 1 and own.total() == len(keys) > 4}
+    labels = _possible_labels(grid, counts, named)
+    is_long = "assessor" in grid.roles or bool(named and file_set.several) or labels == named[:1]
+    if is_long and named:  # A row has one label, and a column that never varies is no rival to it.
+        odd = [column for column in labels if column != named[0] and column not in constant - {*named}]
+        labels = [named[0], *odd]
+        problem = f"{grid.titles(*sorted(labels))} could each be the label. Choose one, or several."
+    elif is_long:
+        odd, problem = labels, f"no column is headed as labels. {grid.titles(*labels)} could hold them."
+    else:  # Of just two columns, neither headed as the label, one may well never vary.
+        odd = _off_the_scale(grid, {c: counts[c] for c in labels}, constant if named or labels[2:] else set())
+        problem = f"{grid.titles(*odd)} may or may not hold an assessor's labels."
+    grid.assign("label", *([c for c in labels if c not in odd] or odd[: 1 if is_long else None]))
+    if odd:
+        raise file_set.unsure(grid, problem, ignorable=[column for column in odd if column in grid.free])
+    # An unused column may group the rows and tell a document's apart, as "model" would.
+    for column in sorted(counts.keys() & grid.free) if labels and len(set(keys)) < len(keys) else ():
+        is_group = 1 < len(counts[column]) <= len(keys) / 2
+        if is_group and len(set(zip(keys, values[column], strict=True))) == len(keys):
+            grid.assign(role := "topic" if "assessor" in grid.roles else "assessor", column)
+            problem = f"{grid.titles(column)} tells a document's rows apart. Is it the {role}?"
+            raise file_set.unsure(grid, problem, ignorable=[column])
+    return not is_long
 
 
-def _is_headed_otherwise(header: str) -> bool:
-    """Tell whether a header says that its column is no assessor's, as "year" and "model confidence" do."""
-    words = _words(header)
-    return not words or words[-1] in _NOT_LABELS or words[0] in ("unnamed", "confidence")
+def _last_word(grid: Grid, column: int) -> str:
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", grid.free[column][:80])
+    words: list[str] = re.findall(r"[^\W_]+", spaced.casefold()) or ["unnamed"]
+    return words[0] if words[0] in ("unnamed", "confidence") else words[-1]
 
 
-def _ends_as_label(header: str) -> bool:
-    return NAMES.find(_words(header)[-1:], "label") is not None and _words(header)[-1] != "score"
+def _ends_as_label(grid: Grid, column: int) -> bool:
+    return NAMES.has("label", word := _last_word(grid, column)) and word != "score"
 
 
-def is_constant(values: Counter[str], rows: int) -> bool:
-    """Tell whether every row has the same value. In a handful of rows, that says nothing."""
-    return len(values) == 1 and values.total() == rows > 4
-
-
-def possible_labels(header: list[str], counts: Counts, named: list[int]) -> list[int]:
+def _possible_labels(grid: Grid, counts: Counts, named: list[int]) -> list[int]:
     """Return the columns that could hold labels: those `named` so, and those of grades or of words such as yes.
 
     So could one that shares a value with a named column or, if none is named, has a word that recurs.
     """
-    few = [counts[column] for column in named or counts if len(counts[column]) <= MOST_LABELS]
-    seen = sum(few, Counter[str]())
+    few = {column: own for column, own in counts.items() if len(own) <= MOST_LABELS}
+    seen = sum((few[column] for column in named or few if column in few), Counter[str]())
     telling = {value for value in seen if named or (seen[value] > 1 and not is_number(value))}
 
-    def could_be(header: str, values: Counter[str]) -> bool:
-        has_labels = are_usual(values) or (len(values) <= MOST_LABELS and not telling.isdisjoint(values))
-        return not _is_headed_otherwise(header) and (has_labels or _ends_as_label(header))
+    def could_be(column: int) -> bool:
+        has_labels = are_usual(counts[column]) or not telling.isdisjoint(few.get(column, ()))
+        is_other = _last_word(grid, column) in _ABOUT_THE_DOCUMENT.split()
+        return not is_other and (has_labels or _ends_as_label(grid, column))
 
-    return [c for c, values in counts.items() if values and (c in named or could_be(header[c], values))]
+    return [column for column in counts if column in named or could_be(column)]
 
 
-def unlike_the_rest(header: list[str], counts: Counts, rows: int) -> list[int]:
-    """Return the columns that never vary, and those that are off the scale that most of the columns share.
+def _off_the_scale(grid: Grid, counts: Counts, constant: set[int]) -> list[int]:
+    """Return the `constant` columns, and those that are off the scale that most of the columns share.
 
     A column may add one label to that scale, or several, such as slips of typing, in a quarter of its cells.
     One that shares nothing must be a usual mark, such as x, or stand under a header such as "Gold Label".
     """
     uses = Counter(label for labels in counts.values() for label in labels)
-    is_plain_pair = len(counts) == 2 and not NAMES.columns([header[c] for c in counts], "label")
 
-    def is_alike(header: str, labels: Counter[str]) -> bool:
-        if is_constant(labels, rows) and not is_plain_pair:
-            return False
+    def is_alike(column: int, labels: Counter[str]) -> bool:
         strays = [count for label, count in labels.items() if 2 * uses[label] <= len(counts)]
-        may_add_one = len(labels) > 1 or are_usual(labels) or _ends_as_label(header)
-        return (len(strays) == 1 and may_add_one) or 4 * sum(strays) <= labels.total()
+        may_add_one = len(labels) > 1 or are_usual(labels) or _ends_as_label(grid, column)
+        shares = (len(strays) == 1 and may_add_one) or 4 * sum(strays) <= labels.total()
+        return shares and column not in constant if len(counts) > 1 else are_usual(labels)
 
-    return [column for column, labels in counts.items() if not is_alike(header[column], labels)]
+    return [column for column, labels in counts.items() if not is_alike(column, labels)]

@@ -6,57 +6,48 @@ from contextlib import suppress
 from typing import Any
 
 from classifier_study.method.design.judgments import CLASS_MARK
-from classifier_study.readers.columns import NAMES, has_names
+from classifier_study.readers.columns import NAMES
 from evalsite.core.reading.file_set import FileSet
-from evalsite.core.reading.grid import Grid, Row
-from evalsite.core.reading.header import header_keys
+from evalsite.core.reading.grid import Grid
 from evalsite.core.reading.json_values import cell
 
-FORMAT = "MTurk batch results"
-_INPUT_ROLES = ("topic", "doc_id", "title", "text")
+
+def map_batch_results(file_set: FileSet, grid: Grid, *, labels: bool) -> None:
+    """Give the roles if these are batch results. With `labels`, drop rejected work and write answers as labels."""
+    keys, inputs, answers = grid.keys, _under(grid, "input"), _under(grid, "answer")
+    if not answers or not {"hitid", "workerid"} <= set(keys):
+        return
+    named = {role: NAMES.columns(role, inputs) for role in ("topic", "title", "doc_id", "text")}
+    if len(inputs) == 1 and not any(named.values()):
+        named["text"] = list(inputs)
+    preset = {role: columns for role, columns in (named | {"label": [*answers]}).items() if len(columns) == 1}
+    if not preset.keys() & {"doc_id", "text"}:
+        preset["doc_id"] = [keys.index("hitid")]
+    others = [column for column in range(grid.breadth) if column not in answers]
+    grid.format, grid.preset = (
+        "MTurk batch results",
+        preset | {"assessor": [keys.index("workerid")], "": others},
+    )
+
+    def tidy(line: int, cells: list[str]) -> Iterator[list[str]]:
+        own = dict(zip(keys, map(str.strip, cells), strict=False))
+        if cells == grid.header:
+            return
+        if own.get("assignmentstatus", "").lower() == "rejected" or own.get("reject"):
+            file_set.skip(grid.name, "the assignment was rejected", line)
+        else:
+            yield [_label(text) if column in answers else text for column, text in enumerate(cells)]
+
+    if labels:
+        grid.edit(tidy)
 
 
-def is_batch_results(grid: Grid) -> bool:
-    return has_names(grid, "hitid", "workerid") and bool(_under(grid, "answer"))
-
-
-def _under(grid: Grid, prefix: str) -> list[int]:
-    return [
-        n for n, header in enumerate(grid.header) if header.lower().startswith((f"{prefix}.", f"{prefix}_"))
-    ]
-
-
-def plain_header(grid: Grid) -> list[str]:
-    """Return the header under the plain names, with a blank for every column that can have no role."""
-    inputs, keys = _under(grid, "input"), [header_keys(header)[0] for header in grid.header]
-    names = [header[len("Input.") :] if n in inputs else "" for n, header in enumerate(grid.header)]
-    names = [name if any(NAMES.find([name], role) == 0 for role in _INPUT_ROLES) else "" for name in names]
-    if len(inputs) == 1 and not any(names):
-        names[inputs[0]] = "text"
-    if not any(NAMES.find(names, role) is not None for role in ("doc_id", "text")):
-        names[keys.index("hitid")] = "doc_id"
-    names[keys.index("workerid")] = "assessor"
-    return names
-
-
-def answer_columns(grid: Grid) -> list[int]:
-    return _under(grid, "answer")
-
-
-def tidy_answers(file_set: FileSet, grid: Grid) -> None:
-    """Drop the assignments that were rejected, and write each answer as a label."""
-    keys = [header_keys(header)[0] for header in grid.header]
-    answers = _under(grid, "answer")
-
-    def tidy(row: Row) -> Row | None:
-        line, cells = row
-        own = dict(zip(keys, cells, strict=False))
-        if own.get("assignmentstatus", "").strip().lower() == "rejected" or own.get("reject", "").strip():
-            file_set.skip(grid, line, "the assignment was rejected")
-            return None
-        return line, [_label(text) if n in answers else text for n, text in enumerate(cells)]
-
-    grid.edit(lambda row: row if row[1] == grid.header else tidy(row))
+def _under(grid: Grid, prefix: str) -> dict[int, str]:
+    """Return the columns whose header has a prefix, with the rest of it."""
+    headers = enumerate(grid.header)
+    return {
+        c: it[len(prefix) + 1 :] for c, it in headers if it.lower().startswith((f"{prefix}.", f"{prefix}_"))
+    }
 
 
 def _label(answer: str) -> str:

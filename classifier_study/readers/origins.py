@@ -1,6 +1,7 @@
-"""The topic and the assessor of judgments that name none: they come from the file's path."""
+"""The topic and the assessor of judgments that name none: they come from the file's path, or the sheet's name."""
 
 from evalsite.core.reading.file_set import File, FileSet
+from evalsite.core.reading.grid import Grid
 from evalsite.core.reading.options import Question
 
 ONLY_TOPIC = "all"
@@ -18,38 +19,27 @@ FILES = Question(
         "parts": "They are parts of one table",
     },
 )
+SHEETS = Question(
+    "sheets",
+    "The sheets name neither topics nor assessors. Is each sheet an assessor, or a topic?",
+    {"assessors": "Each sheet is an assessor", "topics": "Each sheet is a topic"},
+)
 
 
-class Origins:
-    def __init__(self, file_set: FileSet) -> None:
-        self.file_set = file_set
-        self._first_file: dict[tuple[str, str], str] = {}
+def origins(file_set: FileSet, file: File, grid: Grid, headed: str) -> tuple[str, str]:
+    """Return the topic and the assessor of a table's rows, for where it has no column of them.
 
-    def assessor(self, file: File) -> str:
-        return self._split(file)[0]
-
-    def topic(self, file: File, *, names_assessors: bool) -> str:
-        """Return what is left of the path, if the user has said that each file is a topic."""
-        if not self._answered(file, "topics"):
-            return ONLY_TOPIC
-        return "/".join(file.path) if names_assessors else self._split(file)[1] or ONLY_TOPIC
-
-    def files_are_assessors(self, file: File) -> bool:
-        return self._answered(file, "assessors")
-
-    def _answered(self, file: File, choice: str) -> bool:
-        # Asking keeps the question, and so its answer, on the form.
-        return self.file_set.options.answers.get(FILES.key) == choice and bool(
-            self.file_set.ask(file.name, FILES)
-        )
-
-    def claim(self, name: str, topic: str, assessor: str) -> None:
-        """Note that a file holds an assessor's labels for a topic. If another did too, ask what the files are."""
-        if self._first_file.setdefault((topic, assessor), name) != name:
-            self.file_set.ask(name, FILES)
-
-    def _split(self, file: File) -> tuple[str, str]:
-        """Return the assessor, and the rest of the path."""
-        folder, stem = "/".join(file.path[:-1]), file.path[-1]
-        answer = self.file_set.ask(file.name, FOLDERS) if folder else "file"
-        return {"folder": (folder, stem), "file": (stem, folder), "both": (f"{folder}/{stem}", "")}[answer]
+    `headed` is which of the two, if either, the headers of its columns of labels name.
+    """
+    names_assessors = "assessor" in (headed, *grid.roles)
+    folder, stem = "/".join(file.path[:-1]), file.path[-1]
+    assessor, rest = stem, "/".join(file.path) if names_assessors else folder
+    if folder and not names_assessors:
+        choices = {"folder": (folder, stem), "file": (stem, folder), "both": (f"{folder}/{stem}", "")}
+        assessor, rest = choices[file_set.ask(file.name, FOLDERS)]
+    topic = rest if file_set.has_answered(FILES, "topics") and rest else ONLY_TOPIC
+    # Among several files, each is an assessor.
+    if grid.sheet and not (names_assessors or headed or file_set.several):
+        is_assessor = "topic" in grid.roles or file_set.ask(file.name, SHEETS) == "assessors"
+        return (topic, grid.sheet) if is_assessor else (grid.sheet, assessor)
+    return grid.sheet or topic, assessor

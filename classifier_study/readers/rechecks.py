@@ -5,13 +5,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from classifier_study.method.design.judgments import HOW_TO_FILL_IN, Recheck
-from classifier_study.readers.columns import has_names
 from classifier_study.readers.grids import study_grids
 from classifier_study.readers.labels import normalise_label
 from evalsite.core.errors import InputError
 from evalsite.core.reading.file_set import FileSet, open_file_set
 from evalsite.core.reading.grid import Grid
-from evalsite.core.reading.header import header_keys
 from evalsite.core.reading.options import ReadOptions, ReadReport, no_progress
 from evalsite.core.writing.tables import FORMULA_STARTS
 
@@ -19,7 +17,7 @@ _COLUMNS = ("topic", "docid", "assessor", "label")
 
 
 def is_recheck_list(grid: Grid) -> bool:
-    return has_names(grid, *_COLUMNS, "doubt")
+    return {*_COLUMNS, "doubt"}.issubset(grid.keys)
 
 
 def other_files(file_set: FileSet) -> Iterator[str]:
@@ -27,7 +25,7 @@ def other_files(file_set: FileSet) -> Iterator[str]:
     for source in file_set.sources:
         alone, is_list = FileSet([source], file_set.options, ReadReport(), no_progress), False
         with suppress(InputError):
-            grids = (grid for file in alone.files() for grid, _ in study_grids(alone, file, labels=False))
+            grids = (grid for file in alone.files() for grid in study_grids(alone, file, labels=False))
             is_list = set(map(is_recheck_list, grids)) == {True}
         if not is_list:
             yield source.name
@@ -43,16 +41,15 @@ def holds_only_rechecks(path: Path, options: ReadOptions) -> bool:
 def read_rechecks(file_set: FileSet, grid: Grid) -> list[Recheck]:
     """Read the rows as they stand. Which of them are the authority's is settled when a study is set up."""
     file_set.found("List to recheck")
-    keys, rows = [header_keys(header)[0] for header in grid.header], []
-    for batch in grid.batches({key: keys.index(key) for key in _COLUMNS}):
-        for line, *cells in zip(batch.lines, *batch.columns.values(), strict=True):
-            topic, doc_id, assessor, written = map(_unguarded, cells)
-            if not (label := normalise_label(written)):
-                file_set.skip(grid, line, "there is no label")
-            elif not assessor:
-                raise grid.error(line, f"there is a label but no assessor. {HOW_TO_FILL_IN}")
-            else:
-                rows.append(Recheck(topic, doc_id, assessor, label))
+    rows = []
+    for line, *cells in grid.select(*map(grid.keys.index, _COLUMNS)):
+        topic, doc_id, assessor, written = map(_unguarded, cells)
+        if not (label := normalise_label(written)):
+            file_set.skip(grid.name, "there is no label", line)
+        elif not assessor:
+            raise grid.error(line, f"there is a label but no assessor. {HOW_TO_FILL_IN}")
+        else:
+            rows.append(Recheck(topic, doc_id, assessor, label))
     return rows
 
 

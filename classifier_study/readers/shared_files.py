@@ -15,7 +15,7 @@ def shared_options(documents: ReadOptions, judgments: ReadOptions) -> tuple[Read
         role: name for role, name in judgments.columns.items() if role in DOCUMENT_ROLES
     }
     used = [column for options in (documents, judgments) for _, column in options.column_pairs]
-    no_ids = [column for column in documents.ignore if NAMES.find([column], "doc_id") is not None]
+    no_ids = [column for column in documents.ignore if NAMES.has("doc_id", column)]
     others = [column for role, column in judgments.column_pairs if role not in DOCUMENT_ROLES]
     encoding = judgments.encoding or documents.encoding
     unused = [column for column in (*judgments.ignore, *no_ids) if column not in used]

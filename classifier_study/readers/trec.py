@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from evalsite.core.errors import InputError
 from evalsite.core.reading.decoding import LINE_CHARACTERS
 from evalsite.core.reading.file_set import File
-from evalsite.core.reading.grid import Grid, Row
+from evalsite.core.reading.grid import Row
 
 _START = re.compile(r"<DOC(\s[^<>]*)?>", re.IGNORECASE)
 _END = re.compile(r"</DOC\s*>", re.IGNORECASE)
@@ -20,11 +20,8 @@ _BODIES = {"TEXT", "LEADPARA", "LP", "SUMMARY", "ABSTRACT"}
 _NOT_TEXT = {"DOCNO", "DOCID", "DOCOLDNO", "DOCHDR", "FILEID", "SCRIPT", "STYLE"}
 
 
-def trec_grid(file: File) -> Grid:
-    return Grid(file.name, _rows(file), header=["doc_id", "text"])
-
-
-def _rows(file: File) -> Iterator[Row]:
+def trec_rows(file: File) -> Iterator[Row]:
+    """Yield each document's id and text."""
     held, line = "", 1
     for block in file.blocks():
         *documents, held = _END.split(held + block)

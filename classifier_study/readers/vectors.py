@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from classifier_study.method.design.vectors import unit_vector
-from classifier_study.readers.columns import NAMES, is_unheaded
+from classifier_study.readers.columns import NAMES, UNHEADED
 from classifier_study.readers.grids import study_grids
 from evalsite.core.errors import InputError
 from evalsite.core.numerals import decimal_mark, parse_numbers
 from evalsite.core.reading.file_set import File, FileSet, open_file_set
 from evalsite.core.reading.grid import Grid
 from evalsite.core.reading.options import Progress, ReadOptions, ReadReport, no_progress
-from evalsite.core.reading.sources import Allowance, check_packing, reporting_damage
+from evalsite.core.reading.sources import Allowance, reporting_damage
 from evalsite.core.wording import counted
 
 Vectors = dict[str, NDArray[np.float32]]
@@ -102,8 +102,7 @@ def _npz_rows(path: Path) -> Iterator[tuple[str, NDArray[np.float32]]]:
 def _array(file: str, archive: zipfile.ZipFile, name: str, allowance: Allowance) -> NDArray[np.float32]:
     """Load one array, once its header shows that it is no pickle and no larger than it is packed."""
     entry = archive.getinfo(f"{name}.npy")
-    check_packing(file, entry)
-    allowance.spend(file, entry.file_size)
+    allowance.unpack(file, [entry])
     with archive.open(entry) as stream:
         is_first = np.lib.format.read_magic(stream) == (1, 0)
         read = np.lib.format.read_array_header_1_0 if is_first else np.lib.format.read_array_header_2_0
@@ -119,21 +118,24 @@ def _array(file: str, archive: zipfile.ZipFile, name: str, allowance: Allowance)
 
 
 def _grids(file_set: FileSet, file: File) -> Iterator[Grid]:
-    for grid, _ in study_grids(file_set, file, labels=False):
+    for grid in study_grids(file_set, file, labels=False):
         if grid.delimiter == "":
             grid = grid.resplit(str.split)
             file_set.take_header(grid, NAMES)
-        if not file_set.passes_over(grid):
+        if file_set.apply_choices(grid, ["doc_id"]):
             yield grid
 
 
 def _add_table(file_set: FileSet, grid: Grid, vectors: Vectors) -> None:
     """Add rows of an id and numbers. The numbers have a cell each, or share one as a list."""
     file_set.found("Table of vectors")
-    ids = NAMES.find(grid.header, "doc_id") or 0
+    file_set.assign_by_name(grid, NAMES, "doc_id", "title", "text")
+    grid.assign("doc_id", 0)
+    [ids] = grid.roles.get("doc_id", [0])
     # The row numbers of pandas and R, and the text itself, are no part of a vector.
-    others = {ids, *(column for role in ("title", "text") for column in NAMES.columns(grid.header, role))}
-    others |= {0} if grid.header and is_unheaded(grid.header[0]) else set()
+    others = set(range(grid.breadth)) - grid.free.keys() | (
+        {0} if grid.header and grid.keys[0] in UNHEADED else set()
+    )
     for line, cells in grid.rows():
         if cells == grid.header:
             continue

@@ -1,13 +1,12 @@
 """The roles of a table's columns under a header: by name, and only where no other column could have the role."""
 
-from collections.abc import Callable
+import re
 
 from comparisons.method.output import Kind
 from evalsite.core.reading.file_set import FileSet
-from evalsite.core.reading.grid import Grid, Roles
-from evalsite.core.reading.header import Names, header_keys, mostly_numbers
+from evalsite.core.reading.grid import Grid
+from evalsite.core.reading.names import Names, header_key
 from evalsite.core.reading.options import UnsureError
-from evalsite.core.wording import listed
 
 OUTPUT_ROLES = {
     "system": "System",
@@ -23,146 +22,109 @@ OUTPUT_ROLES = {
     "example": "Example",
 }
 REPEATABLE_ROLES = ("neighbours",)
+NUMBER_ROLES = ("rank", "score", "frequency")
 BY_PLACE = {1: ("item",), 2: ("headword", "item"), 3: ("headword", "relation", "item")}
 """The usual order of columns of words. Under a header it is only ever suggested."""
 
-_ITEMS = {
+_LISTS = "neighbours neighbors similarwords synonyms mostsimilar"
+_ITEMS: dict[str, str] = {
     Kind.SKETCH: "collocate collocates coll collo collocatelemma",
-    Kind.THESAURUS: "neighbour neighbor neighbours neighbors nearestneighbour nearestneighbor similarword "
-    "similarwords similar mostsimilar thesaurusresult synonym synonyms relatedword related",
-    Kind.TERMS: "term terms candidate candidateterm termcandidate candidatderegroupement keyphrase string",
+    Kind.THESAURUS: f"{_LISTS} neighbour neighbor nearestneighbour nearestneighbor similarword similar synonym "
+    "related relatedword thesaurusresult",
+    Kind.TERMS: "candidate candidateterm termcandidate candidatderegroupement keyphrase string",
 }
-# From surely a headword to surely an item. Of two such columns, the one in the earlier group is the headword.
-_WORDS = (
-    "headword headwords head targetword source inputlemma node nodeword queryword query word1",
-    "lemma lempos keyword keywords entry",
-    "word words term terms target",
-    f"item items word2 {' '.join(_ITEMS.values())} type token phrase ngram cluster collocation str feature",
-)
-_GROUP = {name: group for group, names in reversed(list(enumerate(_WORDS))) for name in names.split()}
+_LEMMAS, _WORDS = "lemma lempos keyword keywords entry", "word words term terms target"
 NAMES = Names(
     {
-        "item": " ".join(reversed(_WORDS[1:])),
-        "headword": " ".join(_WORDS[:3]),
+        "item": f"item items word2 collocation {' '.join(_ITEMS.values())} | {_WORDS} "
+        f"| type token phrase ngram cluster str feature | {_LEMMAS}",
+        "headword": "headword headwords head targetword source inputlemma node nodeword queryword query word1 "
+        f"| {_LEMMAS} | {_WORDS}",
+        "neighbours": _LISTS,
         "system": "system model",
-        "relation": "relation gramrel grammaticalrelation relationname rel grname deprel dependency",
-        "pos": "headwordpos lpos pos partofspeech",
-        "rank": "rank ranking rang distance",
-        "score": "score logdice similarity sim cosine cosinesimilarity keyness likelihood specificity "
+        "relation": "relation | gramrel grammaticalrelation relationname rel grname deprel dependency",
+        "pos": "headwordpos lpos | pos partofspeech",
+        "rank": "rank | ranking rang distance",
+        "score": "score | logdice similarity sim cosine cosinesimilarity keyness likelihood specificity "
         "specificite spec termhood cvalue tfidf weight salience mi pmi tscore loglikelihood dice",
-        "frequency": "frequency freq count hits frq frequence occurrences absolutefrequency f",
+        "frequency": "frequencyfocus | frequency | freq count hits frq frequence occurrences absolutefrequency f",
         "lemma": "canonical canonicalform",
-        "example": "example cm",
+        "example": "example | cm",
         "other": "# range",
     },
     also_data=True,
 )
-REMARKS = Names(
-    {
-        "remark": "note notes remark remarks comment comments context contexts url variants "
-        "variantesorthographiques pattern matrice"
-    }
-)
+_KINDS = Names(_ITEMS | {Kind.TERMS: f"{_ITEMS[Kind.TERMS]} term terms"})
+_REMARKS = re.compile(r"(note|remark|comment|context|url)s?|variant.*|pattern|matrice")
 """Columns that are known to say something about an item, and so hold no headword and split no list."""
 
 
-def stated_kind(grid: Grid, roles: Roles) -> Kind | None:
+def stated_kind(grid: Grid) -> Kind | None:
     """Return the kind that the item's header names."""
-    if "relation" in roles or roles["item"] >= len(grid.header):
-        return None
-    keys = set(header_keys(grid.header[roles["item"]]))
-    kind = next((kind for kind, names in _ITEMS.items() if keys.intersection(names.split())), None)
-    return None if kind is Kind.TERMS and "headword" in roles else kind
+    header = grid.header[grid.roles["item"][0] :][:1]
+    kind = next((kind for kind in Kind if _KINDS.has(kind, *header)), None)
+    return None if "relation" in grid.roles or (kind is Kind.TERMS and "headword" in grid.roles) else kind
 
 
-def text_columns(grid: Grid, taken: set[int]) -> list[int]:
-    """Return the columns, other than `taken`, that hold words."""
-    free = ((column, grid.sample(column)) for column in range(grid.breadth) if column not in taken)
-    return [column for column, cells in free if set(cells) - {"+", "-"} and not mostly_numbers(cells[:50])]
+def unexplained(grid: Grid) -> list[int]:
+    """Return the headed columns that have no role, less remarks and, with no headword, parts of speech."""
+    tags = [] if "headword" in grid.roles else NAMES.columns("pos", grid.free)
+    others = {column: header for column, header in grid.free.items() if header and column not in tags}
+    return [column for column, header in others.items() if not _REMARKS.fullmatch(header_key(header))]
 
 
-def mostly(fits: Callable[[str], object], grid: Grid, column: int) -> bool:
-    cells = grid.sample(column)[:50]
-    return sum(bool(fits(cell)) for cell in cells) > 0.7 * len(cells)
+def holds_words(grid: Grid, column: int) -> bool:
+    return bool(set(grid.sample(column)) - {"+", "-"}) and not grid.has_numbers(column)
 
 
-def repeats(grid: Grid, column: int) -> bool:
-    """Tell whether a column's values come again and again, as headwords and relations do."""
-    cells = grid.sample(column)
-    return len(set(cells)) <= 0.7 * len(cells)
+def assign_named(file_set: FileSet, grid: Grid, kind: Kind | None) -> None:
+    """Give the columns their roles by the header, or raise the question of what each is."""
+    for role in (role for role in NUMBER_ROLES if role not in grid.roles):
+        if len(found := NAMES.columns(role, grid.free)) < 2:
+            grid.assign(role, *found)
+        else:
+            file_set.note(f"{grid.titles(*found)} could each be the {role}, so none is.", once=f"two {role}")
+    file_set.assign_by_name(grid, NAMES, "system", "relation", "lemma", "example", "item")
+    _assign_headword(file_set, grid, kind)
+    unheaded = [column for column, header in grid.free.items() if not header]
+    words = [column for column in sorted(unexplained(grid) + unheaded) if holds_words(grid, column)]
+    if "item" not in grid.roles and len(words) == 1:
+        grid.assign("item", words.pop())
+    if "item" not in grid.roles:
+        raise no_item(file_set, grid, words)
+    is_terms = (kind or stated_kind(grid)) is Kind.TERMS or (not kind and "item" in grid.keys)
+    if words and "headword" not in grid.roles and (grid.repeats("item") or not is_terms):
+        if grid.repeats("item"):
+            grid.roles |= {"headword": grid.roles["item"], "item": words[:1]}
+        problem = f"{grid.titles(*words)} could hold headwords or items too."
+        raise file_set.unsure(grid, problem, ignorable=words)
 
 
-def named_roles(file_set: FileSet, grid: Grid, kind: Kind | None, given: Roles) -> Roles:
-    """Complete the `given` roles from the header, or raise the question of what each column is."""
-    roles, ignored = dict(given), file_set.ignored(grid)
-    for role in ("system", "relation", "rank", "score", "frequency", "lemma", "example"):
-        found = NAMES.columns(grid.header, role, ignored | set(roles.values()))
-        plain = [column for column in found if header_keys(grid.header[column])[0] in (role, f"{role}focus")]
-        if role not in roles and len(plain or found) == 1:
-            roles[role] = (plain or found)[0]
-        elif role not in roles and found:
-            file_set.note(f"{_quoted(grid, found)} could each be the {role}, so none is.", once=f"two {role}")
-    _place_words(file_set, grid, kind, roles, ignored)
-    tags = NAMES.columns(grid.header, "pos", ignored | set(roles.values()))
-    remarks = REMARKS.columns(grid.header, "remark")
-    unknown = text_columns(grid, {*ignored, *roles.values(), *tags, *remarks})
-    if "item" not in roles:
-        if len(unknown) != 1:
-            raise no_item(file_set, grid, roles, unknown)
-        roles["item"] = unknown.pop()
-    is_plain = kind is None and header_keys("".join(grid.header[roles["item"] :][:1]))[0] == "item"
-    is_terms = (is_plain or (kind or stated_kind(grid, roles)) is Kind.TERMS) and not repeats(
-        grid, roles["item"]
-    )
-    if unknown and "headword" not in roles and not is_terms:
-        problem = f"{_quoted(grid, unknown)} could hold headwords or items too."
-        if repeats(grid, roles["item"]):
-            roles |= {"headword": roles["item"], "item": unknown[0]}
-        raise file_set.unsure(grid, roles, problem, ignorable=unknown)
-    # A bare "pos" after the item may be the item's own. It is asked about if it splits a list.
-    own = [c for c in tags if c < roles["item"] or header_keys(grid.header[c])[0] in ("headwordpos", "lpos")]
-    return {"pos": own[0]} | roles if own and "headword" in roles else roles
+def _assign_headword(file_set: FileSet, grid: Grid, kind: Kind | None) -> None:
+    """Find the headword and its part of speech. A lemma is the headword or, in a term list, the item's own."""
+    lemma = [column for column, header in grid.free.items() if header_key(header) == "lemma"][:1]
+    if kind is Kind.TERMS:
+        grid.assign("lemma", *lemma)
+    file_set.assign_by_name(grid, NAMES, "headword")
+    grid.assign("lemma", *lemma)
+    rivals = NAMES.columns("item", grid.free)
+    if grid.roles.get("headword") == lemma and not (kind or "relation" in grid.roles or stated_kind(grid)):
+        rivals += lemma
+    if rivals:
+        named = grid.titles(*sorted(grid.roles["item"] + rivals))
+        raise file_set.unsure(grid, f"it is not clear which of {named} holds the items.", needs="item")
+    for column in NAMES.columns("pos", grid.free) if "headword" in grid.roles else ():
+        # A bare "pos" after the item may be the item's own. It is asked about if it splits a list.
+        if [column] < grid.roles.get("item", [grid.breadth]) or grid.keys[column] in ("headwordpos", "lpos"):
+            grid.assign("pos", column)
 
 
-def no_item(file_set: FileSet, grid: Grid, roles: Roles, words: list[int]) -> UnsureError:
+def no_item(file_set: FileSet, grid: Grid, words: list[int]) -> UnsureError:
     """Make the question of which column holds the items, suggesting the usual order for the columns of `words`."""
-    free = [role for role in BY_PLACE.get(len(words), ()) if role not in roles]
+    free = [role for role in BY_PLACE.get(len(words), ()) if role not in grid.roles]
+    for role, column in zip(reversed(free), reversed(words), strict=False):
+        grid.assign(role, column)
     problem = "no header says which column holds the items."
     if len(words) > 1:
         problem += " If each column is a headword's list, save the table with a row for each item."
-    suggested = dict(zip(reversed(free), reversed(words), strict=False))
-    return file_set.unsure(grid, roles | suggested, problem, needs="item")
-
-
-def _place_words(file_set: FileSet, grid: Grid, kind: Kind | None, roles: Roles, ignored: set[int]) -> None:
-    """Give the headword and the item to the columns with the names of words."""
-    keys = {
-        column: key
-        for column, cell in enumerate(grid.header)
-        if column not in ignored and column not in roles.values()
-        for key in reversed(header_keys(cell))
-        if key in _GROUP
-    }
-    words = sorted(keys, key=lambda column: _GROUP[keys[column]])
-    room = 1 if "headword" in roles or kind is Kind.TERMS else 2
-    lemmas = [column for column in words if keys[column] == "lemma"]
-    if lemmas and len(words) > room and "relation" not in roles:
-        words.remove(roles.setdefault("lemma", lemmas[0]) if "lemma" not in roles else lemmas[0])
-    groups = [_GROUP[keys[column]] for column in words]
-    if groups == [0]:
-        roles.setdefault("headword", words[0])
-    elif len(words) == 1:
-        roles["item"] = words[0]
-    elif words:
-        # With no kind, the lemma beside a term or a word could be its own, or its headword.
-        own_lemma = words[0] in lemmas and groups[-1] == 2 and kind is None and "relation" not in roles
-        in_order = len(words) == 2 and groups[0] < groups[1] and "headword" not in roles
-        if in_order and (kind is not Kind.TERMS or groups[0] == 0 or "relation" in roles):
-            roles.update(headword=words[0], item=words[1])
-        if "item" not in roles or own_lemma:
-            problem = f"it is not clear which of {_quoted(grid, sorted(words))} holds the items."
-            raise file_set.unsure(grid, roles, problem, needs="item")
-
-
-def _quoted(grid: Grid, columns: list[int]) -> str:
-    return listed([grid.title(column) for column in columns])
+    return file_set.unsure(grid, problem, needs="item")

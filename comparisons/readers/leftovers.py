@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from evalsite.core.errors import InputError
+from evalsite.core.reading.grid import Grid
 
 Sign = tuple[str, re.Pattern[str], float]
 """What the items hold, its pattern, and the share of items past which it is structure and not chance."""
@@ -37,9 +38,15 @@ def leftover(items: list[str], *, tolerance: float = 0.0, signs: Sequence[Sign] 
 
 
 def refuse_structure(name: str, role: str, cells: list[str], signs: Sequence[Sign] = _SIGNS) -> None:
-    """Refuse a layout that was told by its shape alone, if the cells that would have a role hold structure."""
+    """Refuse a layout if the cells that would have a role hold structure."""
     if found := leftover(cells, signs=signs):
         raise not_read(name, f"the {role}s would hold {found}")
+
+
+def refuse_leftovers(grid: Grid, *, items: bool = True) -> None:
+    """Check the words of a table whose layout was told by its shape alone."""
+    for role in ("item", "headword") if items else ("headword",):
+        refuse_structure(grid.name, role, grid.sample(role))
 
 
 def not_read(place: str, cause: str) -> InputError:

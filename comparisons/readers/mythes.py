@@ -42,11 +42,9 @@ def is_mythes(file: File) -> bool:
 def mythes_layout(file_set: FileSet, file: File) -> Layout | None:
     """Lay out a `.dat` file, with each entry's meanings joined in order. The index beside it is skipped."""
     if (found := _START.match(file.head, 0, 2000)) and found["count"]:
-        file_set.skip_file(
-            file.name, "it is the index of a MyThes thesaurus. The entries are in the .dat file"
-        )
+        file_set.skip(file.name, "it is the index of a MyThes thesaurus. The entries are in the .dat file")
         return None
-    return mapped("MyThes", file.name, _rows(file_set, file), "line", Kind.THESAURUS)
+    return Layout(mapped("MyThes", file, _rows(file_set, file)), [Kind.THESAURUS])
 
 
 def _rows(file_set: FileSet, file: File) -> Iterator[Row]:
@@ -70,14 +68,14 @@ def _rows(file_set: FileSet, file: File) -> Iterator[Row]:
                     (number, [entry[1], "", "", word]) for word in _words(file_set, file, number, meaning)
                 )
             else:
-                file_set.skip_line(file.name, number, "there is no headword")
+                file_set.skip(file.name, "there is no headword", number)
 
 
 def _words(file_set: FileSet, file: File, line: int, meaning: str) -> Iterator[str]:
     """Yield a meaning's synonyms, less their remarks. Its first field is a part of speech or a description."""
     for word in filter(None, meaning.split("|")[1:]):
         if word.endswith("(antonym)"):
-            file_set.skip_line(file.name, line, "an antonym")
+            file_set.skip(file.name, "an antonym", line)
         elif "(" in word:
             file_set.note("Remarks in brackets, such as “(generic term)”, are left off the items.")
             yield _REMARK.sub("", word)

@@ -1,15 +1,15 @@
 """The files of one upload, read into an output for each system."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from comparisons.method.output import Kind, OutputContent, RankedList
 from comparisons.readers.columns import NAMES
-from comparisons.readers.entries import LISTS, Key, Room, gather
+from comparisons.readers.entries import Entries, Key
 from comparisons.readers.json_formats import json_layout
-from comparisons.readers.layout import FailedExportError, Layout
-from comparisons.readers.leftovers import not_read, refuse_structure
+from comparisons.readers.layout import Layout, failed_export
+from comparisons.readers.leftovers import not_read
 from comparisons.readers.mythes import is_mythes, mythes_layout, stated_encoding
 from comparisons.readers.parts_of_speech import normalise_pos, split_lemposes
 from comparisons.readers.ranking import ranked_lists
@@ -17,7 +17,6 @@ from comparisons.readers.study_files import refuse_study_text
 from comparisons.readers.tables import table_layouts
 from comparisons.readers.vector_files import VectorFile, binary_vectors, text_vectors
 from comparisons.readers.xml_formats import xml_layout
-from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.core.reading.file_set import File, FileSet, open_file_set
 from evalsite.core.reading.options import Progress, Question, ReadOptions, ReadReport, no_progress
@@ -75,19 +74,9 @@ def read_outputs(
             collector.add_file(file)
         if not vectors:
             return collector.outputs(), file_set.report
-        _check_vectors(file_set, vectors.name, kind)
         from comparisons.readers.vectors import thesaurus
 
-        return {"": thesaurus(file_set, vectors, headwords, depth, progress)}, file_set.report
-
-
-def _check_vectors(file_set: FileSet, name: str, kind: Kind | None) -> None:
-    if file_set.several:
-        raise InputError(f"{name} holds word vectors, which are a whole system. Give it with no other file.")
-    if kind not in (None, Kind.THESAURUS):
-        raise InputError(
-            f"{name} holds word vectors, which make a thesaurus. Choose that kind, or another file."
-        )
+        return {"": thesaurus(file_set, vectors, kind, headwords, depth, progress)}, file_set.report
 
 
 class _Collector:
@@ -101,101 +90,72 @@ class _Collector:
         self.size = 0
 
     def add_file(self, file: File) -> None:
-        size, skipped = self.size, len(self.file_set.report.skipped)
-        try:
-            for layout in self._layouts(file):
-                if layout and layout.grid.top:
-                    self._add_layout(file, layout)
-        except FailedExportError as failure:
-            self.file_set.skip_file(file.name, str(failure))
-        if self.size == size and len(self.file_set.report.skipped) == skipped:
-            self.file_set.skip_file(
-                file.name, "there are no entries in it. Check that the export is complete"
-            )
+        before = self.size, len(self.file_set.report.skipped)
+        for layout in self._layouts(file):
+            if layout and layout.grid.top:
+                self._add_layout(file, layout)
+        if before == (self.size, len(self.file_set.report.skipped)):
+            self.file_set.skip(file.name, "there are no entries in it. Check that the export is complete")
 
-    def _layouts(self, file: File) -> Iterator[Layout | None]:
+    def _layouts(self, file: File) -> Sequence[Layout | None]:
         if "An error" in file.head and (failure := _FAILURE.search(file.head, 0, 2000)):
-            raise FailedExportError(failure[1])
-        if file.syntax != "workbook" and not self.file_set.options.columns:
+            self.file_set.skip(file.name, failed_export(failure[1]))
+            return []
+        if not self.file_set.options.columns:
             refuse_study_text(file)
         if is_mythes(file):
-            yield mythes_layout(self.file_set, file)
-        elif file.syntax == "markup":
-            yield xml_layout(self.file_set, file)
-        elif file.syntax in ("json", "json lines"):
-            yield json_layout(self.file_set, file, self.wanted)
-        else:
-            yield from table_layouts(self.file_set, list(self.file_set.grids(file, NAMES)), self.wanted)
+            return [mythes_layout(self.file_set, file)]
+        if file.syntax == "markup":
+            return [xml_layout(self.file_set, file)]
+        if file.syntax == "json":
+            return [json_layout(self.file_set, file, self.wanted)]
+        return table_layouts(self.file_set, self.file_set.grids(file, NAMES), self.wanted)
 
     def _add_layout(self, file: File, layout: Layout) -> None:
-        for role in layout.by_shape:
-            refuse_structure(layout.grid.name, role, layout.sample(role))
-        kind = self._settle_kind(layout)
-        room = Room(limits.OUTPUT_ENTRIES - self.size, LISTS - len(self.lists))
-        entries = gather(self.file_set, layout, room)
-        self.size += len(entries.list_numbers)
-        if entries.list_numbers:
-            self.file_set.found(layout.format)
-            self.corpora.update(dict.fromkeys(layout.corpora))
-        origin = ""
-        if self.file_set.options.answers.get(PARTS.key) == "systems":
-            self.file_set.offer(PARTS)
-            origin = layout.grid.sheet or "/".join(file.path[:-1] or file.path)
-        for system, ranked in ranked_lists(self.file_set, layout, entries):
-            self._check_fits(layout, kind, ranked)
+        file_set, grid = self.file_set, layout.grid
+        entries = Entries(file_set, grid)
+        entries.gather(self.size, len(self.lists))
+        self.size += entries.size
+        has_headwords, has_relations = (any(key[place] for key in entries.lists) for place in (1, 3))
+        kind = self._settle_kind(layout, has_headwords=has_headwords, has_relations=has_relations)
+        file_set.found(grid.format)
+        self.corpora.update(dict.fromkeys(layout.corpora))
+        origin = (
+            grid.sheet or "/".join(file.path[:-1] or file.path)
+            if file_set.has_answered(PARTS, "systems")
+            else ""
+        )
+        for system, ranked in ranked_lists(file_set, entries, unordered=layout.unordered):
             if kind is not Kind.TERMS and not ranked.headword:
-                if layout.sample("headword"):
-                    raise not_read(layout.grid.name, f"“{ranked.items[0][:60]}” has no headword beside it")
-                ranked.headword = layout.headword or self._named_after(layout.grid.sheet or file.stem)
+                if has_headwords:
+                    raise not_read(grid.name, f"“{ranked.items[0][:60]}” has no headword beside it")
+                ranked.headword = layout.headword or grid.sheet or file.stem
+                if not layout.headword:
+                    note = f"Where no headword is given, the file or sheet supplies it, as in “{ranked.headword}”."
+                    file_set.note(note, once="name")
             if kind is Kind.SKETCH and not ranked.relation:
                 ranked.relation = ONLY_RELATION
-                self.file_set.note(f"Items with no relation are read as one relation, “{ONLY_RELATION}”.")
+                file_set.note(f"Items with no relation are read as one relation, “{ONLY_RELATION}”.")
             ranked.pos = normalise_pos(ranked.pos or layout.pos)
-            self._keep(system or origin, ranked, layout.grid.name)
+            self._keep(system or origin, ranked, grid.name)
 
-    def _named_after(self, name: str) -> str:
-        self.file_set.note(
-            f"Where no headword is given, the file or sheet supplies it, as in “{name}”.", once="name"
-        )
-        return name
-
-    def _settle_kind(self, layout: Layout) -> Kind:
-        looks, could_be = self._possible_kinds(layout)
+    def _settle_kind(self, layout: Layout, *, has_headwords: bool, has_relations: bool) -> Kind:
+        """Return the upload's kind, and refuse a table that cannot be of it."""
+        kinds = list(layout.kinds) or [Kind.THESAURUS, Kind.SKETCH, Kind.TERMS]
+        if has_relations:
+            kinds = [Kind.SKETCH]
+        elif has_headwords:
+            kinds = [kind for kind in kinds if kind is not Kind.TERMS] or [Kind.THESAURUS]
+        elif not layout.kinds and not self.file_set.several:
+            kinds.reverse()
         if self.kind is None:
-            self.kind, self.first_file = looks, layout.grid.name
-        if self.kind not in could_be:
-            raise self._wrong_kind(layout, looks, self.kind)
-        return self.kind
-
-    def _possible_kinds(self, layout: Layout) -> tuple[Kind, set[Kind]]:
-        """Return what the file looks like, and all that it could be read as."""
-        filled = {role for role in ("headword", "relation") if layout.sample(role)}
-        if "relation" in filled:
-            return Kind.SKETCH, {Kind.SKETCH}
-        if layout.kind is Kind.SKETCH and "headword" in filled:
-            return Kind.SKETCH, {Kind.SKETCH, Kind.THESAURUS}
-        if layout.kind is Kind.TERMS and layout.format == "Table" and self.file_set.several:
-            return Kind.TERMS, set(Kind)  # A file for each headword may well head its items "term".
-        if layout.kind:
-            return layout.kind, {layout.kind}
-        if "headword" in filled:
-            return Kind.THESAURUS, {Kind.THESAURUS, Kind.SKETCH}
-        if "headword" in layout.roles:
-            return Kind.TERMS, {Kind.TERMS}
-        return Kind.THESAURUS if self.file_set.several else Kind.TERMS, set(Kind)
-
-    def _check_fits(self, layout: Layout, kind: Kind, ranked: RankedList) -> None:
-        """Refuse a list that belies the kind, which was judged by the top of the file."""
-        if ranked.relation and kind is not Kind.SKETCH:
-            raise self._wrong_kind(layout, Kind.SKETCH, kind)
-        if ranked.headword and kind is Kind.TERMS:
-            raise self._wrong_kind(layout, Kind.THESAURUS, kind)
-
-    def _wrong_kind(self, layout: Layout, looks: Kind, kind: Kind) -> InputError:
-        start = f"{layout.grid.name} looks like {_A_KIND[looks]}"
+            self.kind, self.first_file = kinds[0], layout.grid.name
+        if self.kind in kinds:
+            return self.kind
+        start = f"{layout.grid.name} looks like {_A_KIND[kinds[0]]}"
         if self.wanted:
-            return InputError(f"{start}, not {_A_KIND[kind]}. Choose that kind, or another file.")
-        return InputError(f"{start}, but {self.first_file} like {_A_KIND[kind]}. Give files of one kind.")
+            raise InputError(f"{start}, not {_A_KIND[self.kind]}. Choose that kind, or another file.")
+        raise InputError(f"{start}, but {self.first_file} like {_A_KIND[self.kind]}. Give files of one kind.")
 
     def _keep(self, system: str, ranked: RankedList, file: str) -> None:
         earlier = self.lists.setdefault((system, ranked.headword, ranked.pos, ranked.relation), ranked)

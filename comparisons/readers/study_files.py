@@ -8,7 +8,6 @@ from evalsite.core.errors import InputError
 from evalsite.core.numerals import is_number
 from evalsite.core.reading.file_set import File
 from evalsite.core.reading.grid import Grid
-from evalsite.core.reading.header import header_keys
 from evalsite.core.reading.signatures import looks_like_qrels, looks_like_trec
 
 _LABELLING_TOOLS = re.compile(
@@ -37,8 +36,8 @@ def refuse_study_text(file: File) -> None:
 
 def refuse_study_table(grid: Grid) -> None:
     """Raise a `StudyFileError` if a table holds documents or labels."""
-    keys = {header_keys(cell)[0] for cell in grid.header}
-    names_items = NAMES.find(grid.header, "item") is not None
+    keys = set(grid.keys)
+    names_items = NAMES.has("item", *grid.header)
     has_ids = bool(keys & _IDS) or (bool(keys & {"id", "key"}) and not names_items)
     has_assessors = any(_ASSESSOR.fullmatch(key) for key in keys)
     if (has_ids and keys & _LABELS) or (keys & _TEXTS and has_assessors and not names_items):

@@ -25,9 +25,18 @@ BATCH_NUMBERS = 500_000
 
 
 def thesaurus(
-    file_set: FileSet, file: VectorFile, headwords: Sequence[str], depth: int | None, progress: Progress
+    file_set: FileSet,
+    file: VectorFile,
+    kind: Kind | None,
+    headwords: Sequence[str],
+    depth: int | None,
+    progress: Progress,
 ) -> OutputContent:
     """Compute the neighbours of `headwords`, in any letter case, or else of the first words."""
+    if file_set.several:
+        raise InputError(f"{file.name} holds word vectors, a whole system. Give it with no other file.")
+    if kind not in (None, Kind.THESAURUS):
+        raise InputError(f"{file.name} holds word vectors, which make a thesaurus. Choose that kind.")
     wanted = {_folded(word): word for word in headwords}
     words, vectors, among = _load(file_set, file, set(wanted))
     if among < 2:
@@ -80,7 +89,7 @@ def _load(file_set: FileSet, file: VectorFile, wanted: set[str]) -> tuple[list[s
                 words.append(word)
                 among += is_candidate
             else:
-                file_set.skip_line(file.name, line, f"the vector of “{word[:60]}” has no direction")
+                file_set.skip(file.name, f"the vector of “{word[:60]}” has no direction", line)
         if len(words) > room:
             raise InputError(
                 f"{file.name}: at most {room:,} vectors of {file.dimensions:,} dimensions can be held. "
@@ -103,7 +112,7 @@ def _needed(file_set: FileSet, file: VectorFile, wanted: set[str]) -> Iterator[t
         if count <= CANDIDATES or word.casefold() in lacking:
             if word in seen or not word.strip() or len(word) > limits.ENTRY_CHARACTERS:
                 reason = "came earlier" if word in seen else "is blank, too long or not text"
-                file_set.skip_line(file.name, line, f"the word “{word[:60]}” {reason}")
+                file_set.skip(file.name, f"the word “{word[:60]}” {reason}", line)
             else:
                 seen.add(word)
                 yield (line, word, numbers), count <= CANDIDATES

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 MISSING = frozenset(
     {"", "-", "–", "na", "n/a", "nan", "null", "none", "inf", "-inf", "infinity", "-infinity"}
@@ -28,6 +28,11 @@ def is_number(text: str) -> bool:
 
 def is_missing(text: str) -> bool:
     return text.lower() in MISSING
+
+
+def mostly_numbers(cells: Iterable[str], share: float = 0.8) -> bool:
+    numbers = [is_number(cell) for cell in cells if not is_missing(cell)]
+    return any(numbers) and sum(numbers) >= share * len(numbers)
 
 
 def decimal_mark(sample: Sequence[str], *, counts: bool) -> str:

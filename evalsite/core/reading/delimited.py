@@ -10,8 +10,7 @@ from itertools import chain, islice
 from evalsite.core.errors import InputError
 from evalsite.core.reading.decoding import LINE_CHARACTERS
 from evalsite.core.reading.grid import Grid, Row
-from evalsite.core.reading.header import Names
-from evalsite.core.reading.printed import split_off
+from evalsite.core.reading.names import Names
 
 DELIMITERS = "\t;|,"
 """In order of trust: commas also stand in text and in numbers."""
@@ -19,6 +18,8 @@ SAMPLE_LINES = 60
 
 _QUOTED = re.compile(r'(?:^|(?<=[\t;|, ]))"((?:[^"]|"")*+)"(?=[\t;|,]|$)', re.MULTILINE)
 _NOT_A_ROW = re.compile(r"```\w*\s*|\"?sep=.\"?\s*|\|[-:| ]+\|\s*")
+_PRINTED_LIST = re.compile(r""",?[\[({](np\.\w+\(|[\[(]){0,2}['"].{0,500}?, .*""")
+"""The commas in a list that Python printed part no cells."""
 _SPACE_THEN_DECIMAL = re.compile(r"[^,]+( +-?\d+,\d+)+\s*")
 
 csv.field_size_limit(LINE_CHARACTERS)
@@ -37,7 +38,7 @@ def find_delimiter(head: str, names: Names) -> str:
     """Return the mark that splits a line into known headers, or else the one that most lines have, or ""."""
     masked = _QUOTED.sub(lambda found: re.sub(r"[\t;|,\n]", " ", found[1]), head[:50_000])
     lines = [line for line in masked.split("\n", 10 * SAMPLE_LINES) if line.strip()][:SAMPLE_LINES]
-    lines = [_before_a_list(line) for line in lines if not _NOT_A_ROW.fullmatch(line)]
+    lines = [_PRINTED_LIST.sub("", line) for line in lines if not _NOT_A_ROW.fullmatch(line)]
     present = [mark for mark in DELIMITERS if any(mark in line for line in lines)]
     for line in lines[:12]:
         for mark in present:
@@ -55,12 +56,6 @@ def find_delimiter(head: str, names: Names) -> str:
     if best and shares[best][0] >= 0.8 and shares[best][1] > (0.4 if len(lines) > 2 else 0.5):
         return best
     return "\t" if "\t" in present else ""
-
-
-def _before_a_list(line: str) -> str:
-    """Cut off a printed list that is not in quotes, since its commas part no cells."""
-    before, listed = split_off(line)
-    return before if ", " in listed else line
 
 
 def _share(mark: str, lines: list[str]) -> float:

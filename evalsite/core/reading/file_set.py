@@ -1,49 +1,27 @@
 """The files of one upload in turn, each decoded and ready to be read as its syntax calls for."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from evalsite.core.errors import InputError
-from evalsite.core.reading.decoding import (
-    EncodingError,
-    check_encoding,
-    decode,
-    detect_encoding,
-    is_unicode,
-    split_lines,
-)
+from evalsite.core.reading import decoding
 from evalsite.core.reading.delimited import delimited_grid
 from evalsite.core.reading.dialogue import Dialogue
 from evalsite.core.reading.finding import find_sources
 from evalsite.core.reading.grid import Grid
-from evalsite.core.reading.header import Names
-from evalsite.core.reading.json_values import (
-    Record,
-    is_json_lines,
-    joined,
-    parse_json_lines,
-    parse_json_pieces,
-    records_grid,
-)
-from evalsite.core.reading.options import (
-    Doubt,
-    Progress,
-    ReadOptions,
-    ReadReport,
-    UnsureError,
-)
+from evalsite.core.reading.json_values import cell, is_json_lines, parse_json
+from evalsite.core.reading.names import Names
+from evalsite.core.reading.options import Doubt, Progress, ReadOptions, ReadReport, UnsureError
+from evalsite.core.reading.records import Record, Unwrap, json_records, records_grid
 from evalsite.core.reading.sources import Source, part_of, telling_paths
-from evalsite.core.reading.workbooks import NotAWorkbookError, workbook_grids
+from evalsite.core.reading.workbooks import workbook_grids
 from evalsite.core.wording import listed
 
-KEY_RECORDS = 2_000
-
-Syntax = Literal["workbook", "json", "json lines", "markup", "text"]
 _JSON = re.compile(r'\s*(\{\s*("[^"\n]*"\s*:|\})|\[\s*(\[|\{|\]\s*$|"[^"\n]*"\s*[,\]]))')
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|!--|(html|export|doc|martif|tbx|wordsketch|thesaurus)[\s>])", re.I)
 
@@ -54,49 +32,36 @@ class File:
     def __init__(self, source: Source, path: list[str], encoding: str, progress: Progress) -> None:
         self.name, self.stem, self.suffix = source.name, source.stem, source.suffix
         self.path = path
-        """The stem or, if files share theirs, the folders and stem that tell the files apart."""
-        self._source, self._progress = source, progress
-        self._blocks = iter(()) if source.workbook else decode(source, encoding, progress)
+        """Its stem or, if other files share theirs, the folders and stem that tell the files apart."""
+        self.source, self.progress = source, progress
+        self._blocks = iter(()) if source.workbook else decoding.decode(source, encoding, progress)
         self.head = ""
-        for block in self._blocks:
+        while not self.head.strip() and (block := next(self._blocks, None)) is not None:
             self.head += block
-            if block.strip():
-                break
         self.syntax = self._syntax()
-        self.unit = "record" if self.syntax == "json" else "line"
+        # A first line that outruns the head leaves only the extension to go by.
+        is_lines = self.suffix in (".jsonl", ".ndjson") and "\n" not in self.head.strip()
+        self.unit = "line" if self.syntax != "json" or is_lines or is_json_lines(self.head) else "record"
 
-    def _syntax(self) -> Syntax:
-        if self._source.workbook:
+    def _syntax(self) -> Literal["workbook", "json", "markup", "text"]:
+        if self.source.workbook:
             return "workbook"
-        opening = self.head.lstrip()[:1]
-        if (self.suffix in (".xml", ".tbx") and opening == "<") or _MARKUP.match(self.head):
+        if (self.suffix in (".xml", ".tbx") and self.head.lstrip()[:1] == "<") or _MARKUP.match(self.head):
             return "markup"
-        if self.suffix in (".json", ".jsonl", ".ndjson") or _JSON.match(self.head):
-            # A first line that outruns the head leaves only the extension to go by.
-            by_name = "\n" not in self.head.strip() and self.suffix in (".jsonl", ".ndjson")
-            return "json lines" if by_name or is_json_lines(self.head) else "json"
-        return "text"
+        return "json" if self.suffix in (".json", ".jsonl", ".ndjson") or _JSON.match(self.head) else "text"
 
     def blocks(self) -> Iterator[str]:
         return chain([self.head], self._blocks)
 
     def lines(self) -> Iterator[str]:
-        return chain.from_iterable(split_lines(self.name, self.blocks()))
+        return chain.from_iterable(decoding.split_lines(self.name, self.blocks()))
 
-    def json(self) -> Any:
-        return joined(self.name, self.json_pieces())
-
-    def json_pieces(self) -> Iterator[tuple[Any, int]]:
-        return parse_json_pieces(self.name, self.blocks())
-
-    def json_lines(self) -> Iterator[Record]:
-        return parse_json_lines(self.name, self.lines())
-
-    def grids(self, names: Names) -> Iterator[Grid]:
-        """Yield the sheets of a workbook, or the one table of a text file."""
-        if self.syntax == "workbook":
-            return workbook_grids(self._source, self._progress)
-        return iter([delimited_grid(self.name, self.head, self.lines(), names)])
+    def records(self, names: Names, unwrap: Unwrap = lambda value: [value]) -> Iterator[Record]:
+        """Yield the lines of JSON Lines, or the records of one JSON value."""
+        if self.unit == "record":
+            return json_records(self.name, self.blocks(), names, unwrap)
+        lines = enumerate(map(str.strip, self.lines()), 1)
+        return ((number, parse_json(self.name, line, number)) for number, line in lines if line)
 
 
 class FileSet(Dialogue):
@@ -107,7 +72,7 @@ class FileSet(Dialogue):
     ) -> None:
         super().__init__(options, report, several=len(sources) > 1)
         self.sources, self._progress = sources, progress
-        self.named_encoding = options.encoding and check_encoding(options.encoding)
+        self.named_encoding = options.encoding and decoding.check_encoding(options.encoding)
         self._encodings: dict[str, str] = {}
         """The first file in each encoding."""
 
@@ -117,10 +82,10 @@ class FileSet(Dialogue):
         for source, path in zip(self.sources, telling_paths(self.sources), strict=True):
             progress = part_of(self._progress, done / total, source.size / total)
             file = File(source, path, "" if source.workbook else self._encoding(source), progress)
-            if file.syntax == "workbook" or file.head.strip():
+            if source.workbook or file.head.strip():
                 yield file
             else:
-                self.skip_file(file.name, "it is empty")
+                self.skip(file.name, "it is empty")
             done += source.size
         self._progress(1.0)
 
@@ -129,48 +94,43 @@ class FileSet(Dialogue):
 
         Among several files, one in Unicode stays so, since the user's word is for those that are not.
         """
-        named = self.named_encoding
-        if named and (is_unicode(named) or not self.several):
-            encoding = named
-        else:
-            detected = detect_encoding(source)
-            encoding = detected if is_unicode(detected) else named or source.encoding or detected
+        encoding = self.named_encoding
+        if not encoding or (self.several and not decoding.is_unicode(encoding)):
+            detected = decoding.detect_encoding(source)
+            encoding = detected if decoding.is_unicode(detected) else encoding or source.encoding or detected
         self._encodings.setdefault(encoding, source.name)
         self.report.encoding = ", ".join(name for name in self._encodings if name != "ascii") or "ascii"
-        if len(others := [name for name in self._encodings if not is_unicode(name)]) > 1:
-            looks = [f"{self._encodings[name]} looks like {name}" for name in others]
-            raise EncodingError(f"{listed(looks)}. Say which encoding the files that are not Unicode have.")
+        looks = [
+            f"{file} looks like {it}" for it, file in self._encodings.items() if not decoding.is_unicode(it)
+        ]
+        if len(looks) > 1:
+            raise decoding.EncodingError(
+                f"{listed(looks)}. Say which encoding the files that are not Unicode have."
+            )
         return encoding
 
-    def grids(self, file: File, names: Names) -> Iterator[Grid]:
-        try:
-            yield from file.grids(names.including(self._named))
-        except NotAWorkbookError as error:
-            self.skip_file(file.name, str(error))
-
-    def records_grid(self, file: File, records: Iterable[Record], *, whole: bool = False) -> Grid:
-        """Make a table of JSON records. Lines are streamed unless `whole`, so the first settle the columns."""
-
-        def unread(key: str, line: int) -> None:
-            self.note(
-                f"{file.name}: the key “{key[:40]}” first appears on line {line}, too late to be read.",
-                once="key",
+    def grids(self, file: File, names: Names) -> list[Grid]:
+        """Return the sheets of a workbook, or the one table of a text or JSON file."""
+        if file.syntax == "json":
+            return [records_grid(self, file.name, file.unit, file.records(names), cell)]
+        if file.syntax != "workbook":
+            return [delimited_grid(file.name, file.head, file.lines(), names.including(self._named))]
+        if not (sheets := list(workbook_grids(file.source, file.progress))):
+            self.skip(
+                file.name,
+                "it is not an XLSX or ODS workbook with any cells. Save it as one, or as plain text",
             )
-
-        first = None if whole or file.syntax == "json" else KEY_RECORDS
-        return records_grid(file.name, records, file.unit, first, unread)
+        return sheets
 
     def nothing_found(self, what: str) -> InputError:
         """Make the error for an upload that gave no `what`, with the first reason."""
-        skipped = self.report.skipped
-        whole = next((skip for skip in skipped if skip.line is None), None)
-        others = f" Nor does any of the other {self.report.files - 1:,} files hold {what}." * (
-            self.report.files > 1
-        )
-        if whole:
-            return InputError(f"{whole.file} gives no {what}: {whole.reason.rstrip('.')}.{others}")
-        name = skipped[-1].file if skipped else self.sources[0].name
-        cause = f" (line {skipped[-1].line}: {skipped[-1].reason})" if skipped else ""
+        more = self.report.files - 1
+        others = f" Nor does any of the other {more:,} files hold {what}." if more else ""
+        skips = sorted(self.report.skipped, key=lambda skip: skip.line is not None)
+        if skips and skips[0].line is None:
+            return InputError(f"{skips[0].file} gives no {what}: {skips[0].reason.rstrip('.')}.{others}")
+        name = skips[-1].file if skips else self.sources[0].name
+        cause = f" (line {skips[-1].line}: {skips[-1].reason})" if skips else ""
         return InputError(
             f"{name} holds no {what}{cause}. Check that it is the right file, and is complete.{others}"
         )
@@ -183,11 +143,10 @@ def open_file_set(
     """Open files, folders or zips for one reader."""
     if not paths:
         raise InputError("No file was given. Choose a file, a folder or a zip.")
-    options = options or ReadOptions()
     with ExitStack() as stack:
         sources, skipped = find_sources(paths, stack)
         report = ReadReport(files=len(sources) + len(skipped), skipped=skipped)
         try:
-            yield FileSet(sources, options, report, progress)
-        except EncodingError as error:
+            yield FileSet(sources, options or ReadOptions(), report, progress)
+        except decoding.EncodingError as error:
             raise UnsureError(str(error), replace(report, doubt=Doubt("encoding"))) from None

@@ -15,7 +15,7 @@ from typing import IO
 from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.core.reading.options import Skip
-from evalsite.core.reading.sources import BLOCK_BYTES, Allowance, Source, check_packing, reporting_damage
+from evalsite.core.reading.sources import BLOCK_BYTES, Allowance, Source, reporting_damage
 
 MARKUP_RATIO = 2
 """A workbook's XML is read at least this many times as fast as a table of the same size."""
@@ -45,7 +45,7 @@ def find_sources(paths: Sequence[Path], stack: ExitStack) -> tuple[list[Source],
     allowance = Allowance(sum(path.stat().st_size for _, path in found))
     sources: list[Source] = []
     for name, path in found:
-        source = Source(name, path.stat().st_size, partial(_open_file, path), allowance)
+        source = Source(name, path.stat().st_size, partial(io.FileIO, path), allowance)
         sources += _members(source, path, stack, alone=len(found) == 1) or [source]
     reasons = [_inspect(source, alone=len(sources) == 1) for source in sources]
     return (
@@ -68,10 +68,6 @@ def unpacks_within(paths: Sequence[Path], most: int) -> bool:
     return True
 
 
-def _open_file(path: Path) -> IO[bytes]:
-    return path.open("rb")
-
-
 def _named(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
     """Yield each path, with what goes before its files' names to tell them from the other paths' files."""
     distinct = list(dict.fromkeys(path.absolute() for path in paths))
@@ -92,15 +88,15 @@ def _walk(prefix: str, path: Path) -> list[tuple[str, Path]]:
     kept = [(_printable(prefix + name), file) for name, file in files if not _JUNK.search(name)]
     if not kept:
         raise InputError(f"The folder {_printable(path.name)} holds no files.")
-    return sorted(kept, key=lambda pair: _in_counting_order(pair[0]))
+    return sorted(kept, key=_in_counting_order)
 
 
 def _printable(name: str) -> str:
     return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 
-def _in_counting_order(name: str) -> str:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), name)
+def _in_counting_order(named: tuple[str, object]) -> str:
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(12), named[0])
 
 
 class _ZipReader(io.BufferedReader):
@@ -129,7 +125,7 @@ def _members(source: Source, path: Path, stack: ExitStack, *, alone: bool) -> li
     prefix = "" if alone else f"{source.name}/"
     return [
         Source(prefix + name, entry.file_size, partial(archive.open, entry), source.allowance)
-        for name, entry in sorted(entries, key=lambda pair: _in_counting_order(pair[0]))
+        for name, entry in sorted(entries, key=_in_counting_order)
     ]
 
 
@@ -147,13 +143,12 @@ def _checked_entries(source: Source, archive: zipfile.ZipFile) -> list[tuple[str
         if _OUTSIDE.search(name):
             raise InputError(f"{source.name} names a path outside itself ({name[:80]}). Zip the files again.")
         if not name.endswith("/") and not _JUNK.search(name.removeprefix("./")):
-            check_packing(source.name, entry)
             entries.append((name.removeprefix("./"), entry))
     if len(entries) > limits.ZIP_FILES:
         raise _too_many_files(source.name)
     if not entries:
         raise InputError(f"{source.name} holds no files.")
-    source.allowance.spend(source.name, sum(entry.file_size for _, entry in entries))
+    source.allowance.unpack(source.name, [entry for _, entry in entries])
     return entries
 
 

@@ -1,13 +1,16 @@
-"""A table of text, whatever file it came from: its top to look at, and the rest to stream."""
+"""A table of text, whatever file it came from: its top to look at, the rest to stream, and its columns' roles."""
 
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice, pairwise
+from itertools import chain, islice
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any
 
 from evalsite.core.errors import InputError
+from evalsite.core.numerals import mostly_numbers
+from evalsite.core.reading.names import header_key
+from evalsite.core.wording import counted, listed
 
 TOP_ROWS = 200
 FEWEST_TOP_ROWS = 8
@@ -17,22 +20,8 @@ HELD_CHARACTERS = 4 * 10**6
 
 Row = tuple[int, list[str]]
 """The line that a row starts on, and its cells."""
-Roles = dict[str, int]
-"""Role to column, from 0."""
-
-
-class Batch(NamedTuple):
-    """Some rows, turned into a column for each role: whole columns are far quicker to work on than cells."""
-
-    lines: list[int]
-    columns: dict[str, list[str]]
-
-    def without(self, positions: set[int]) -> "Batch":
-        if not positions:
-            return self
-        kept = [position for position in range(len(self.lines)) if position not in positions]
-        columns = {role: [column[position] for position in kept] for role, column in self.columns.items()}
-        return Batch([self.lines[position] for position in kept], columns)
+Column = int | str
+"""A column by its number from 0, or by its role."""
 
 
 @dataclass
@@ -40,15 +29,21 @@ class Grid:
     file: str
     rest: Iterator[Row]
     header: list[str] = field(default_factory=list)
+    format: str = "Table"
     sheet: str = ""
     """The sheet's name, if the workbook has several."""
     unit: str = "line"
-    """What row numbers count: "line", "row" or "record"."""
+    """What row numbers count: "line", "row", "record" or "column"."""
     delimiter: str | None = None
     """For text files only. It is "" if the lines have none."""
     width: int | None = None
-    """In a text file, a row with more cells than this has a stray delimiter."""
+    """In a text file, the cells that a row has unless a delimiter or a line break has strayed."""
     top_rows: int = TOP_ROWS
+    roles: dict[str, list[int]] = field(default_factory=dict)
+    preset: dict[str, list[int]] = field(default_factory=dict)
+    """The roles that the format gives unless the user says otherwise. The role "" leaves columns out."""
+    free: dict[int, str] = field(default_factory=dict)
+    """The header of each column that has no role yet, and is not left out."""
     top: list[Row] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:
@@ -56,7 +51,7 @@ class Grid:
         self._fill_top()
 
     def _fill_top(self) -> None:
-        more = _take(self.rest, self.top_rows - len(self.top), fewest=FEWEST_TOP_ROWS - len(self.top))
+        more = take_rows(self.rest, self.top_rows - len(self.top), fewest=FEWEST_TOP_ROWS - len(self.top))
         self.top += [(line, _tidy(cells)) for line, cells in more]
 
     @property
@@ -64,27 +59,55 @@ class Grid:
         return f"{self.file}, sheet {self.sheet}" if self.sheet else self.file
 
     @property
+    def keys(self) -> list[str]:
+        return list(map(header_key, self.header))
+
+    @property
     def breadth(self) -> int:
         return max([len(self.header), *(len(cells) for _, cells in self.top)])
 
-    @property
-    def gaps(self) -> list[int]:
-        """The places of the rows at the top that follow blank lines."""
-        return [place for place, (a, b) in enumerate(pairwise(self.top), 1) if b[0] > a[0] + 1]
+    def assign(self, role: str, *columns: int) -> None:
+        """Give a role to those of the columns that are free, unless it has some already."""
+        if role not in self.roles and (own := [c for c in columns if self.free.pop(c, None) is not None]):
+            self.roles[role] = own
 
-    @property
-    def above_gap(self) -> int:
-        """How many rows, if there are few, stand above the only gap at the top."""
-        return self.gaps[0] if len(self.gaps) == 1 and self.gaps[0] < min(4, len(self.top) - 1) else 0
+    def _number(self, column: Column) -> int | None:
+        return column if isinstance(column, int) else next(iter(self.roles.get(column, ())), None)
 
-    def sample(self, column: int) -> list[str]:
+    def sample(self, column: Column) -> list[str]:
         """Return the filled cells at the top of a column."""
-        return [cells[column] for _, cells in self.top if column < len(cells) and cells[column]]
+        at = self._number(column)
+        return [] if at is None else [cells[at] for _, cells in self.top if at < len(cells) and cells[at]]
 
-    def title(self, column: int) -> str:
-        """Return what a message calls a column."""
-        header = "".join(self.header[column : column + 1])
-        return f"“{header[:40]}”" if header else f"column {column + 1}"
+    def mostly(self, fits: Callable[[str], object], column: Column, share: float = 0.7) -> bool:
+        cells = self.sample(column)[:50]
+        return sum(bool(fits(cell)) for cell in cells) > share * len(cells)
+
+    def has_numbers(self, column: Column) -> bool:
+        return mostly_numbers(self.sample(column)[:50])
+
+    def repeats(self, column: Column, share: float = 0.3) -> bool:
+        """Tell whether a share of a column's values came earlier, as headwords and relations do."""
+        cells = self.sample(column)
+        return len(cells) - len(set(cells)) >= max(1, share * len(cells))
+
+    def is_unique(self, column: Column) -> bool:
+        """Tell whether each row at the top has a value of its own in a column, as it has an id."""
+        return len(set(self.sample(column))) == len(self.top)
+
+    def find(self, name: str) -> int | None:
+        """Return the column that the user names by its header or by its number from 1."""
+        name, keys = name.strip(), self.keys
+        if name.isdecimal() and len(name) < 6 and 1 <= int(name) <= self.breadth:
+            return int(name) - 1
+        if name in self.header:
+            return self.header.index(name)
+        return keys.index(key) if (key := header_key(name)) and key in keys else None
+
+    def titles(self, *columns: int) -> str:
+        """Return what a message calls some columns."""
+        headers = dict(enumerate(self.header))
+        return listed([f"“{headers[c][:40]}”" if headers.get(c) else f"column {c + 1}" for c in columns])
 
     def error(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.name}, {self.unit} {line}: {problem}")
@@ -93,44 +116,52 @@ class Grid:
         """Yield every row that is not blank. A grid can be read once."""
         return chain(self.top, self.rest)
 
-    def edit(self, change: Callable[[Row], Row | None]) -> None:
-        """Change each row in turn, or drop it with None."""
-        self.top = list(filter(None, map(change, self.top)))
-        self.rest = filter(None, map(change, self.rest))
+    def edit(self, change: Callable[[int, list[str]], Iterable[list[str]]]) -> None:
+        """Replace each row by those that `change` makes of its line and cells: one, none or several."""
+        self.rest = ((line, new) for line, cells in self.rows() for new in change(line, cells))
+        self.top = []
         self._fill_top()
 
     def resplit(self, split: Callable[[str], list[str]]) -> "Grid":
-        return replace(self, rest=((line, split(" ".join(cells).strip())) for line, cells in self.rows()))
+        rows = ((line, split(" ".join(cells).strip())) for line, cells in self.rows())
+        return replace(self, rest=rows, delimiter="")
 
-    def batches(self, roles: Mapping[str, int]) -> Iterator[Batch]:
-        """Yield the wanted columns, trimmed and in NFC. Headers that repeat, as in joined files, are dropped."""
-        rows, needed = self.rows(), max(roles.values()) + 1
-        while batch := _take(rows, BATCH_ROWS):
+    def batches(self, *columns: Column) -> Iterator[list[list[Any]]]:
+        """Yield the lines of some rows, then those rows of each column, trimmed and in NFC.
+
+        Whole columns are far quicker to work on than cells. A role that the table lacks has blanks.
+        """
+        rows, numbers = self.rows(), list(map(self._number, columns))
+        if self.delimiter and len(self.header) > 1:  # Files that were joined repeat their header.
+            rows = (row for row in rows if row[1] != self.header)
+        needed = 1 + max(filter(None, numbers), default=0)
+        while batch := take_rows(rows, BATCH_ROWS):
             table = list(map(itemgetter(1), batch))
-            if self.delimiter and len(self.header) > 1 and self.header in table:
-                batch = [row for row in batch if row[1] != self.header]
-                if not (table := list(map(itemgetter(1), batch))):
-                    continue
             lengths = set(map(len, table))
-            if self.width is not None and max(lengths) > self.width:
-                self._refuse_extra_cells(batch, self.width)
+            if self.width is not None and lengths != {self.width}:
+                self._refuse_strays(batch, self.width)
             if min(lengths) < needed:
                 table = [cells + [""] * (needed - len(cells)) for cells in table]
-            columns = {role: _tidy(map(itemgetter(column), table)) for role, column in roles.items()}
-            yield Batch(list(map(itemgetter(0), batch)), columns)
+            cut = ([""] * len(table) if at is None else _tidy(map(itemgetter(at), table)) for at in numbers)
+            yield [list(map(itemgetter(0), batch)), *cut]
 
-    def _refuse_extra_cells(self, rows: list[Row], width: int) -> None:
+    def select(self, *columns: Column) -> Iterator[tuple[Any, ...]]:
+        """Yield each row's line, then its cell in each column."""
+        return chain.from_iterable(zip(*batch, strict=True) for batch in self.batches(*columns))
+
+    def _refuse_strays(self, rows: list[Row], width: int) -> None:
         for line, cells in rows:
-            if "".join(cells[width:]).strip() and not cells[0].startswith("# "):
+            is_short = len(cells) < width and self.delimiter and not self.header
+            if (is_short or "".join(cells[width:]).strip()) and not cells[0].startswith("# "):
                 mark = {"\t": "a tab", "": "a tab", ",": "a comma"}.get(self.delimiter or "", self.delimiter)
                 raise self.error(
                     line,
-                    f"the row has {len(cells)} cells, but the table has {width}. "
-                    f"Put double quotes around any value that holds {mark}.",
+                    f"the row has {counted(len(cells), 'cell')}, but the table has {width}. Mend or remove it, "
+                    f"and put double quotes around any value that holds {mark} or a line break.",
                 )
 
 
-def _take(rows: Iterator[Row], most: int, fewest: int = 1) -> list[Row]:
+def take_rows(rows: Iterator[Row], most: int, fewest: int = 1) -> list[Row]:
     """Take `most` rows, or fewer if they are large."""
     taken, size = [], 0
     for row in islice(rows, most):

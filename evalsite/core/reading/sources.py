@@ -46,6 +46,14 @@ class Allowance:
                 f"{PACKING_RATIO} times the packed size. Pack only the files that are needed."
             )
 
+    def unpack(self, name: str, entries: Sequence[zipfile.ZipInfo]) -> None:
+        """Spend the size of some members of a zip, and refuse a method whose memory is not bounded."""
+        if any(entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for entry in entries):
+            raise InputError(
+                f"{name} is packed in an unusual way. Zip it again with the standard method, Deflate."
+            )
+        self.spend(name, sum(entry.file_size for entry in entries))
+
 
 @dataclass
 class Source:
@@ -117,11 +125,3 @@ def reporting_damage(name: str) -> Iterator[None]:
         raise InputError(
             f"{name} is damaged, cut short or locked with a password. Save or download it again."
         ) from None
-
-
-def check_packing(name: str, entry: zipfile.ZipInfo) -> None:
-    """Refuse a packing method for which `zipfile` does not bound its memory."""
-    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise InputError(
-            f"{name} is packed in an unusual way. Zip it again with the standard method, Deflate."
-        )

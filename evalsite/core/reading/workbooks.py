@@ -9,7 +9,6 @@ import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
 
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -18,7 +17,7 @@ from evalsite.core.errors import InputError
 from evalsite.core.numerals import shortest
 from evalsite.core.reading.grid import Grid, Row
 from evalsite.core.reading.options import Progress
-from evalsite.core.reading.sources import BLOCK_BYTES, Source, check_packing, part_of, reporting_damage
+from evalsite.core.reading.sources import BLOCK_BYTES, Source, part_of, reporting_damage
 
 WORKBOOK_CELLS = 10**7
 SPARSE_CELLS = 4 * 10**6
@@ -39,49 +38,34 @@ _ODS_SPACES = re.compile(rb"""text:c\s*=\s*["']\+?(\d{1,18})""")
 _ODS_REPEAT = re.compile(rb"""-repeated\s*=\s*["']\+?(\d{1,18})""")
 
 
-class NotAWorkbookError(InputError):
-    """A zip-based file of another kind, such as a Word document."""
-
-
 def workbook_grids(source: Source, progress: Progress) -> Iterator[Grid]:
-    """Yield a grid for each visible sheet that has any cells."""
+    """Yield a grid for each visible sheet that has any cells. Other zipped files, such as Word's, have none."""
     data = b"".join(source.blocks())
-    _measure(source, data)
-    with _parsing(source.name):
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [
-            sheet.name
-            for sheet in book.sheets_metadata
-            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
-        ]
-        loaded = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-        sheets = [sheet for sheet in loaded if sheet.start]
-    total, done = sum(sheet.total_height + 1 for sheet in sheets), 0
-    for sheet in sheets:
-        rows = _rows(source.name, sheet, part_of(progress, done / total, (sheet.total_height + 1) / total))
-        yield Grid(source.name, rows, sheet=sheet.name.strip() if len(sheets) > 1 else "", unit="row")
-        done += sheet.total_height + 1
-
-
-@contextmanager
-def _parsing(name: str) -> Iterator[None]:
+    with reporting_damage(source.name), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        members = archive.namelist()
+        is_ods = "mimetype" in members and b"spreadsheet" in next(_tags(archive, "mimetype"), b"")
+        if not is_ods and "xl/workbook.xml" not in members:
+            return
+        _measure(source, archive, is_ods=is_ods)
     try:
-        yield
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        shown = (it for it in book.sheets_metadata if it.visible == SheetVisibleEnum.Visible)
+        names = (it.name for it in shown if it.typ == SheetTypeEnum.WorkSheet)
+        sheets = [it for name in names if (it := book.get_sheet_by_name(name, load_merged_cells=False)).start]
     except (KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # A panic in calamine is not an Exception.
-        raise InputError(
-            f"{name} is a damaged workbook. Open it in a spreadsheet and save it again."
-        ) from None
+        raise InputError(f"{source.name} is a damaged workbook. Open it and save it again.") from None
+    for place, sheet in enumerate(sheets):
+        rows = _rows(source.name, sheet, part_of(progress, place / len(sheets), 1 / len(sheets)))
+        yield Grid(source.name, rows, sheet=sheet.name.strip() if len(sheets) > 1 else "", unit="row")
 
 
 def _rows(name: str, sheet: CalamineSheet, progress: Progress) -> Iterator[Row]:
     for number, values in enumerate(sheet.iter_rows(), 1):
         cells = [value if type(value) is str else _text(value) for value in values]
         if "\0" in "".join(cells):
-            raise InputError(
-                f"{name}, row {number}: there is a NUL character in a cell. Type the cell again."
-            )
+            raise InputError(f"{name}, row {number}: there is a NUL character in a cell. Type it again.")
         yield number, cells
         if not number % 10_000:
             progress(number / (sheet.total_height + 1))
@@ -93,20 +77,12 @@ def _text(value: object) -> str:
     return str(shortest(value) if isinstance(value, float) and abs(value) < 1e16 else value)
 
 
-def _measure(source: Source, data: bytes) -> None:
-    with reporting_damage(source.name), zipfile.ZipFile(io.BytesIO(data)) as archive:
-        names = set(archive.namelist())
-        is_ods = "mimetype" in names and b"spreadsheet" in next(_tags(archive, "mimetype"), b"")
-        if not is_ods and "xl/workbook.xml" not in names:
-            raise NotAWorkbookError("it is not an XLSX or ODS workbook. Save it as one, or as plain text")
-        source.allowance.spend(source.name, sum(entry.file_size for entry in archive.infolist()))
-        for entry in archive.infolist():
-            check_packing(source.name, entry)
-        if is_ods:
-            spanned, used, characters = _ods_extent(_tags(archive, "content.xml"))
-        else:
-            spanned, used, characters = _xlsx_extent(archive)
+def _measure(source: Source, archive: zipfile.ZipFile, *, is_ods: bool) -> None:
     allowance = source.allowance
+    allowance.unpack(source.name, archive.infolist())
+    spanned, used, characters = (
+        _ods_extent(_tags(archive, "content.xml")) if is_ods else _xlsx_extent(archive)
+    )
     allowance.spanned_cells += spanned
     allowance.filled_cells += used
     if spanned > WORKBOOK_CELLS or allowance.spanned_cells > SPARSE_CELLS + 10 * allowance.filled_cells:
@@ -114,7 +90,7 @@ def _measure(source: Source, data: bytes) -> None:
             f"{source.name} spans too many cells ({spanned:,}). Delete stray cells far from the table, "
             "or save the table as CSV."
         )
-    source.allowance.spend(source.name, characters)
+    allowance.spend(source.name, characters)
 
 
 def _tags(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:

@@ -194,7 +194,7 @@ def test_mturks_answers_are_read_less_the_rejected(tmp_path, header, answers, ex
 def test_several_questions_of_an_mturk_task_can_each_be_a_topic(tmp_path):
     content = BATCH.format("Answer.rain,Answer.snow") + "H1,Sort,1,A,Approved,Wet,yes,no\n"
     paths = [save(tmp_path, "x.csv", content)]
-    with pytest.raises(UnsureError, match="could each be the label"):
+    with pytest.raises(UnsureError, match=r"“Answer\.rain” and “Answer\.snow” could hold them"):
         both(paths)
     found = both(paths, columns={"label": ["Answer.rain", "Answer.snow"]})
     assert found == [("Answer.rain", "Wet", "A", "yes"), ("Answer.snow", "Wet", "A", "no")]

@@ -103,7 +103,7 @@ def test_a_key_that_first_appears_far_down_is_not_lost_silently(tmp_path):
         ),
         ("a.jsonl", '{"id": 1, "text": "a"}\n{"id": 2, "te', "a.jsonl, line 2: this is not valid JSON"),
         ("a.csv", "topic,doc_id,assessor,label\n1,d,ann,1\n", "a.csv.*looks like judgments"),
-        ("a.txt", "301 0 d1 1\n301 0 d2 0\n", "a.txt looks like judgments"),
+        ("a.txt", "301 0 d1 1\n301 0 d2 0\n", "a.txt .* looks like judgments"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(tmp_path, name, content, message):

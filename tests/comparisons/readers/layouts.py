@@ -203,7 +203,6 @@ TERM_LISTS = {
     "printed-pairs.txt": "".join(f"{row[:2]}\n" for row in TERM_ROWS),
     "printed-list.txt": str([row[:2] for row in TERM_ROWS]),
     "with-printed-variants.csv": lines("{0},{2},\"['a', 'b']\"", TERM_ROWS, "term,freq,variants\n"),
-    "pandas-series.csv": lines("{0}", TERM_ROWS, "0\n"),
     "by-columns.json": json.dumps(by_columns(["term", "score", "freq"], TERM_ROWS)),
     "split.json": json.dumps({"columns": ["term", "score", "freq"], "index": [2, 0, 1], "data": TERM_ROWS}),
     "engine-with-remarks.csv": "corpus,demo/one,Remarks\nsubcorpus,-,\n" + lines("{0},{2},", TERM_ROWS),
@@ -358,6 +357,14 @@ ASKED = [
         TERMS,
     ),
     ("terms", "titled.txt", lines("{0}", TERM_ROWS, "My terms\n\n"), {"answers": {"top": "title"}}, TERMS),
+    ("terms", "pandas-series.csv", lines("{0}", TERM_ROWS, "0\n"), {"answers": {"top": "title"}}, TERMS),
+    (
+        "terms",
+        "no-gap.txt",
+        lines("{0}", TERM_ROWS, "Terms of wind power\n"),
+        {"answers": {"top": "title"}},
+        TERMS,
+    ),
     ("terms", "gap.txt", "wind turbine\n\nrotor\nl'éolienne\n", {"answers": {"top": "entries"}}, TERMS),
     (
         "terms",

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comparisons.method.output import Kind
-from comparisons.readers import outputs, read_output, read_outputs
+from comparisons.readers import entries, read_output, read_outputs
 from evalsite.core import limits
 from evalsite.core.errors import InputError
-from evalsite.core.reading import json_values
+from evalsite.core.reading import json_pieces
 from evalsite.core.reading.options import ReadOptions, Skip, UnsureError
 from tests.comparisons.readers.layouts import PHONES, SKETCH, SKETCHES, TERM_LISTS, THESAURI, items, lines
 from tests.evalsite.core.reading.files import save, xlsx
@@ -176,22 +176,25 @@ def test_the_wrong_kind_is_named_with_its_file(read, content, kind, looks):
     ("content", "cause"),
     [
         ("phone:\nradio 0.5\ntv 0.3\ntea:\nmilk 0.4\ncocoa 0.2\n", "a heading"),
-        ("a\t{'word': 'x', 'sim': 0.5}\nb\t{'word': 'y', 'sim': 0.4}\n", "part of a list"),
-        ("a\n\tx\t0.5\n\ty\t0.4\nb\n\tz\t0.3\n", "no headword beside it"),
-        ("{'tea': ['milk', 'cocoa'], 'tv': ['radio']}\n", "hold other lists"),
-        ("[('tea', 'milk', 0.5), ('tv', 'radio', 0.4)]\n", "hold other lists"),
+        ("a\t{'word': 'x', 'sim': 0.5}\nb\t{'word': 'y', 'sim': 0.4}\n", "holds more than an item"),
+        ("a\n\tx\t0.5\n\ty\t0.4\nb\n\tz\t0.3\n", "indents part it"),
+        ("{'tea': ['milk', 'cocoa'], 'tv': ['radio']}\n", "holds more than an item"),
+        ("[('tea', 'milk', 0.5), ('tv', 'radio', 0.4)]\n", "holds more than an item"),
         ("(0.6, 'milk')\n(0.5, 'cocoa')\n(0.4, 'chai')\n", "brackets"),
-        ("Counter({'the': 5, 'of': 3})\n", "brackets"),
+        ("Counter({'the': 5, 'of': 3})\n", "holds more than an item"),
         ("Near tea:\nmilk\n\nNear tv:\nradio\nset\n", "a heading"),
         ("tv, radio, set\ntea, chai\nkiln => oven\n", "a rule"),
         ("phone -> radio, tv, set\ntea -> milk, cocoa, chai\n", "a rule"),
         ("radio\ntv\n# tea\nmilk\ncocoa\n", "a comment"),
         ("Nearest to 'phone' are\nradio\ntv\nNearest to 'tea' are\nmilk\n", "a quoted word"),
         ("[('a', 0.5), ('b', 0.4)]\n[('c', 0.5), ('d', 0.4)]\n", "no headwords"),
-        ('{"tea": {"words": ["milk", "cocoa"], "scores": [0.5, 0.4]}}', "side by side"),
+        ('{"tea": {"words": ["milk", "cocoa"], "scores": [0.5, 0.4]}}', "is not a list of items"),
         ("- wind turbine 9.5\n- rotor 7.2\n- hub 3.5\n", "a bullet"),
         ('[[["tea", 0.7], ["chai", 0.6]], [["tv", 0.8], ["set", 0.3]]]', "no headwords"),
-        ('{"tea": [{"word": "chai", "model": "a"}, {"word": "milk", "model": "b"}]}', "keys word, model"),
+        (
+            '{"tea": [{"word": "chai", "model": "a"}, {"word": "milk", "model": "b"}]}',
+            "'model': 'a'. holds more than an item",
+        ),
         ('{"synonyms": ["tea, chai", "tv, set"]}', "a whole list"),
     ],
 )
@@ -205,8 +208,72 @@ def test_a_layout_that_no_answer_would_mend_is_said_not_to_be_read(read, content
 
 
 def test_blocks_parted_by_blank_lines_are_not_taken_for_one_headwords_list(read):
-    with pytest.raises(InputError, match="blank lines part it into blocks"):
+    with pytest.raises(InputError, match="blank lines or indents part it into blocks"):
         read("tea\nmilk\nchai\n\ntv\nradio\nset\n\noak\nelm\nash\n", Kind.THESAURUS)
+
+
+BY_COLUMN = {
+    ("river", ""): ["stream", "water", "bank"],
+    ("tea", ""): ["milk", "water"],
+    ("sea", ""): ["bay", "water", "gulf"],
+}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "river,tea,sea\nstream,milk,bay\nwater,water,water\nbank,,gulf\n",
+        "Our lists\n\nriver;tea;sea\nstream;milk;bay\nwater;water;water\nbank;;gulf\n",
+        xlsx(a=[["river", "tea", "sea"], ["stream", "milk", "bay"], ["water"] * 3, ["bank", None, "gulf"]]),
+    ],
+    ids=range(3),
+)
+def test_a_column_for_each_headword_is_asked_about_if_a_row_could_be_no_list(read, content):
+    with pytest.raises(UnsureError, match="each row hold a headword and its neighbours, or each column"):
+        read(content, Kind.THESAURUS)
+    assert items(read(content, Kind.THESAURUS, answers={"headwords": "columns"})[0]) == BY_COLUMN
+
+
+def test_a_block_of_distinct_words_can_be_read_either_way_and_is_asked_about_in_a_workbook(read):
+    rows = [["river", "tea", "sea"], ["stream", "milk", "bay"]]
+    output, report = read(lines("{0}\t{1}\t{2}", rows))
+    assert items(output) == {("river", ""): ["tea", "sea"], ("stream", ""): ["milk", "bay"]}
+    assert [question.key for question in report.questions] == ["headwords"]
+    turned, _ = read(lines("{0}\t{1}\t{2}", rows), answers={"headwords": "columns"})
+    assert items(turned) == {("river", ""): ["stream"], ("tea", ""): ["milk"], ("sea", ""): ["bay"]}
+    with pytest.raises(UnsureError, match="or each column"):
+        read(xlsx(a=rows))
+    assert read(xlsx(a=rows), answers={"headwords": "rows"})[0] == output
+
+
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [
+        ("a\tb\tc\nd\te\tf\tg\nh\ti\tj\tk\nl\tm\tn\to\n", ("a", ["b", "c"])),
+        ("source\t[('b', 0.5), ('c', 0.4)]\nd\t[('e', 0.5)]\n", ("source", ["b", "c"])),
+        ("type\tb, c, d\ne\tf, g, h\n", ("type", ["b", "c", "d"])),
+        ("My second run\na b:0.5 c:0.4\nd e:0.5 f:0.4\ng h:0.5 i:0.4\n", ("a", ["b", "c"])),
+        ("word,n1,n2,n3,n4,n5\na,b,c,d,e,f\ng,h,i,j,k,l\n", ("a", list("bcdef"))),
+    ],
+)
+def test_the_first_headwords_row_is_not_taken_for_a_title_or_a_header(read, content, first):
+    ranked = read(content, Kind.THESAURUS)[0].lists[0]
+    assert (ranked.headword, ranked.items) == first
+
+
+def test_sheets_of_neighbours_in_rows_can_be_systems(tmp_path):
+    sheets = {
+        name: [("word", "neighbours"), ("river", ", ".join(own["river", ""]))]
+        for name, own in SYSTEMS.items()
+    }
+    assert systems([save(tmp_path, "all.xlsx", xlsx(**sheets))], answers={"parts": "systems"}) == SYSTEMS
+
+
+def test_xml_that_is_longer_than_several_blocks_keeps_every_entry_whole(read):
+    terms = [f"term {number}" for number in range(30_000, 0, -1)]
+    body = "".join(f"<collocation><item>{term}</item><score>1.5</score></collocation>" for term in terms)
+    [ranked] = read(f"<export><collocations>{body}</collocations></export>")[0].lists
+    assert (ranked.items, set(ranked.scores)) == (terms, {1.5})
 
 
 def test_one_odd_term_in_a_long_list_is_a_term(read):
@@ -227,7 +294,7 @@ def test_a_lemma_beside_a_term_is_its_own_in_a_term_list_and_is_asked_about_with
     [
         ("headword;item\nbuy;car, bus, van\nbuy;tea, milk, jam\n", None, "a whole list"),
         ('"","tea","tv"\n"1","chai","set"\n"2","milk","radio"\n', None, "each column is a headword's list"),
-        ("term,score,term,score\nrotor,2,hub,2\n", Kind.TERMS, "which of “term” and “term”"),
+        ("term,score,term,score\nrotor,2,hub,2\n", Kind.TERMS, "“term” and “term” could each be"),
     ],
 )
 def test_a_header_whose_items_are_in_doubt_is_asked_about(read, content, kind, cause):
@@ -248,8 +315,8 @@ def test_the_rows_of_a_table_kept_by_columns_stay_in_order_though_its_keys_were_
 
 
 def test_a_printed_string_that_never_closes_is_refused(read):
-    with pytest.raises(InputError, match="500 characters at most"):
-        read("['a" + "\\'" * 500_000 + "]\n")
+    with pytest.raises(InputError, match="is not a whole list"):
+        read("['b', 'a" + "\\'" * 500_000 + "]\n")
 
 
 def test_a_sheet_of_notes_is_not_taken_for_terms(read):
@@ -317,12 +384,22 @@ def test_unclear_columns_are_asked_about_with_a_preview_and_then_obeyed(read):
         ("term,score\n", "out.csv .*no rows"),
         ("headword,relation,score\na,b,1\n", "out.csv: no header says which column holds the items"),
         ("term,score\na,1\nb,0,5\n", "out.csv, line 3: the row has 3 cells"),
+        (
+            "a\t3.5\nwind\nfarm\t2.5\nb\t1.5\nc\t1.2\nd\t0.5\n",
+            "out.csv, line 2: the row has 1 cell.*line break",
+        ),
+        ('<?xml version="1.0"?><!DOCTYPE a [<!ENTITY a "ha">]><export>&a;</export>', "declares XML entities"),
+        ("<export>" + "<a>" * 100_000, "out.csv, line 1: this is not valid XML .Excessive depth"),
         ('term,score\na,1\n"b,2\nc,3\n', "out.csv, line 3: a double quote"),
         (f"term\na\n{'b' * 501}\n", "out.csv, line 3: an entry can have 500 characters"),
         (SKETCHES["engine.xml"][:-30], r"out.csv, line \d+: this is not valid XML"),
-        ('<!DOCTYPE tbx SYSTEM "a.dtd"><tbx><term>caf&eacute;</term></tbx>', "line 1: .*undefined entity"),
+        (
+            '<!DOCTYPE tbx SYSTEM "a.dtd"><tbx><term>caf&eacute;</term></tbx>',
+            "line 1: .*'eacute' not defined",
+        ),
         (TERM_LISTS["jate.json"][:-30], "out.csv, line 1: this is not valid JSON"),
     ],
+    ids=lambda value: value[:40],
 )
 def test_bad_input_is_refused_with_its_cause(read, content, message):
     with pytest.raises(InputError, match=message):
@@ -381,14 +458,14 @@ def test_files_that_name_different_corpora_get_a_note(tmp_path):
 
 
 def test_a_long_json_object_is_read_in_pieces(read, monkeypatch):
-    monkeypatch.setattr(json_values, "PIECE_CHARACTERS", 100_000)
-    monkeypatch.setattr(json_values, "VALUES", 70_000)
+    monkeypatch.setattr(json_pieces, "PIECE_CHARACTERS", 100_000)
+    monkeypatch.setattr(json_pieces, "VALUES", 70_000)
     lists = {f"word{number}": [["b", 0.5], ["a", 0.4]] for number in range(20_000)}
     assert items(read(json.dumps(lists))[0]) == {(word, ""): ["b", "a"] for word in lists}
 
 
 def test_the_limit_on_lists_is_named(read, monkeypatch):
-    monkeypatch.setattr(outputs, "LISTS", 2)
+    monkeypatch.setattr(entries, "LISTS", 2)
     with pytest.raises(InputError, match="lists at most"):
         read("headword,item\na,x\nb,x\nc,x\n")
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evalsite.core.reading.delimited import delimited_grid, find_delimiter
-from evalsite.core.reading.header import Names
+from evalsite.core.reading.names import Names
 
 NAMES = Names({"item": "term", "score": "score"})
 

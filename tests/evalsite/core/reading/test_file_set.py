@@ -12,9 +12,8 @@ from hypothesis import strategies as st
 from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.core.reading.file_set import open_file_set
-from evalsite.core.reading.header import Names
+from evalsite.core.reading.names import Names
 from evalsite.core.reading.options import ReadOptions, UnsureError, no_progress
-from evalsite.core.reading.xml_nodes import xml_nodes
 from evalsite.core.writing.tables import Table, write_table
 from tests.evalsite.core.reading.files import ods, save, xlsx, zipped
 
@@ -27,11 +26,7 @@ def read(*paths, encoding=""):
     with open_file_set(paths, ReadOptions(encoding=encoding), no_progress) as upload:
         for file in upload.files():
             if file.syntax == "json":
-                found[file.name] = file.json()
-            elif file.syntax == "json lines":
-                found[file.name] = list(file.json_lines())
-            elif file.syntax == "markup":
-                found[file.name] = [node.text for node in xml_nodes(file.name, file.blocks())]
+                found[file.name] = [record for _, record in file.records(NAMES)]
             else:
                 grids = upload.grids(file, NAMES)
                 found[file.name] = [cells for grid in grids for _, cells in grid.rows()]
@@ -154,7 +149,6 @@ def with_rows(rows):
     return repacked(xlsx(a=[["x" * 32_000]]), "xl/worksheets/sheet1.xml", change)
 
 
-LAUGHS = '<?xml version="1.0"?><!DOCTYPE a [<!ENTITY a "ha"><!ENTITY b "&a;&a;&a;">]><export>&b;</export>'
 HOSTILE = {
     "bomb.zip": (lambda: zipped({"a.csv": b"a\n" * 30_000_000}), "unpacks to too much"),
     "bomb.csv.gz": (lambda: gzip.compress(b"a\n" * 30_000_000), "unpacks to too much"),
@@ -184,8 +178,6 @@ HOSTILE = {
     "cut.zip": (lambda: zipped({"a.csv": "a"})[:-30], "cut short"),
     "hollow.ods": (lambda: zipped({"mimetype": "spreadsheet"}), "damaged"),
     "cut.gz": (lambda: gzip.compress(b"abc")[:-5], "cut short"),
-    "laughs.xml": (lambda: LAUGHS, "declares XML entities"),
-    "deep.xml": (lambda: "<a>" * 100_000, "nested over 100"),
     "deep.json": (lambda: "[" * 5_000 + "]" * 5_000, "nested too deeply"),
     "deeper.json": (lambda: '{"a":' * 2_000_000, "nested too deeply"),
     "deep.jsonl": (lambda: '{"a": 1}\n' + "[" * 100_000, "nested too deeply"),

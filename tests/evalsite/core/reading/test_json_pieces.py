@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evalsite.core.errors import InputError
-from evalsite.core.reading import json_values
-from evalsite.core.reading.json_values import joined, parse_json_pieces, records_grid
+from evalsite.core.reading import json_pieces
 
 words = st.text('a,:"[]{}\\\n é', max_size=5)
 values = st.recursive(words, lambda inner: st.lists(inner) | st.dictionaries(words, inner), max_leaves=30)
@@ -14,20 +13,28 @@ values = st.recursive(words, lambda inner: st.lists(inner) | st.dictionaries(wor
 
 @pytest.fixture(autouse=True)
 def small_pieces(monkeypatch):
-    monkeypatch.setattr(json_values, "PIECE_CHARACTERS", 30)
+    monkeypatch.setattr(json_pieces, "PIECE_CHARACTERS", 30)
+    monkeypatch.setattr(json_pieces, "COLUMNS", 1)
 
 
 def pieces(text):
-    return parse_json_pieces("a", (text[start : start + 7] for start in range(0, len(text), 7)))
+    return json_pieces.json_pieces("a", (text[start : start + 7] for start in range(0, len(text), 7)))
+
+
+def joined(text):
+    whole, *rest = pieces(text)
+    for piece in rest:
+        whole = whole | piece if isinstance(whole, dict) else whole + piece
+    return whole
 
 
 @given(values, st.sampled_from([None, 1]))
 def test_the_pieces_make_up_what_the_json_module_reads(value, indent):
-    assert joined("a", pieces(" " + json.dumps(value, indent=indent))) == value
+    assert joined(" " + json.dumps(value, indent=indent)) == value
 
 
 def test_a_number_is_not_cut_in_two():
-    assert joined("a", pieces(json.dumps([123456] * 50))) == ["123456"] * 50
+    assert joined(json.dumps([123456] * 50)) == ["123456"] * 50
 
 
 @pytest.mark.parametrize(("bad", "cause"), [("oops", "not valid JSON"), ('"\\ud800"', "lone surrogate")])
@@ -37,15 +44,7 @@ def test_a_fault_in_a_later_piece_is_named_by_its_line(bad, cause):
 
 
 def test_only_values_that_are_held_at_once_are_limited(monkeypatch):
-    monkeypatch.setattr(json_values, "VALUES", 20)
-    text = json.dumps(["a"] * 100)
-    assert sum(len(piece) for piece, _ in pieces(text)) == 100
+    monkeypatch.setattr(json_pieces, "VALUES", 20)
+    assert joined(json.dumps(["a"] * 100)) == ["a"] * 100
     with pytest.raises(InputError, match="too large for one JSON value"):
-        joined("a", pieces(text))
-
-
-def test_few_long_records_are_held_to_find_the_keys():
-    records = ((number, {"text": "a" * 10**6}) for number in range(1, 501))
-    grid = records_grid("a", records, "line", 2_000, print)
-    assert grid.header == ["text"]
-    assert next(records)[0] < 30
+        joined(json.dumps([["a"] * 100]))

@@ -1,0 +1,78 @@
+"""One list as JSON holds it or Python prints it: words, pairs of a word and its score, records, or scores by word."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from comparisons.readers.columns import NAMES
+from comparisons.readers.leftovers import not_read
+from evalsite.core.errors import InputError
+from evalsite.core.numerals import is_missing, is_number
+from evalsite.core.reading.json_values import Number, cell, parse_json
+
+PRINTED = r"""[\[({][\[({]?(?:np\.\w+\()?['"].*[\])}]"""
+# The closing quote is optional, or a string that lacks it would be scanned again from each quote inside it.
+_STRING = r"""'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?"""
+_TOKEN = re.compile(rf"np\.\w+\(({_STRING}|[^()]*)\)|({_STRING}|[()]|nan|None)")
+_IN_JSON = {"(": "[", ")": "]", "nan": "NaN", "None": "null"}
+
+
+def is_printed(text: str) -> bool:
+    return re.fullmatch(PRINTED, text, re.DOTALL) is not None
+
+
+def parse_printed(name: str, text: str) -> Any:
+    """Parse a list that Python printed. Rewriting it as JSON takes far less time and memory than `literal_eval`."""
+    try:
+        return parse_json(name, _TOKEN.sub(_in_json, text))
+    except (InputError, SyntaxError, ValueError):
+        raise not_read(name, f"“{text[:60]}” is not a whole list") from None
+
+
+def _in_json(found: re.Match[str]) -> str:
+    token = found[1] or found[2] or ""
+    if not token.startswith(("'", '"')):
+        return _IN_JSON.get(token, token)
+    if "\\" not in token:
+        return json.dumps(token[1:-1], ensure_ascii=False)
+    with warnings.catch_warnings(action="ignore"):
+        return json.dumps(ast.literal_eval(token))
+
+
+def is_score(value: Any) -> bool:
+    return value is None or (isinstance(value, str) and (is_number(value) or is_missing(value)))
+
+
+def list_entries(name: str, listed: Any) -> Iterator[list[str]]:
+    """Yield each item of a list, then any score and frequency. Whatever holds more than these is refused."""
+    if not isinstance(listed, list | dict) or (
+        type(listed) is list and len(listed) > 1 and {*map(type, listed)} == {Number}
+    ):
+        raise not_read(name, f"{str(listed)[:60]} is not a list of items")
+    for entry in map(list, listed.items()) if isinstance(listed, dict) else listed:
+        match entry:
+            case [str(), Number()]:
+                yield entry
+            case str():
+                yield [entry]
+            case [Number() as score, str(item)]:
+                yield [item, score]
+            case [str(item), *numbers] if len(numbers) < 3 and all(map(is_score, numbers)):
+                yield [item, *map(cell, numbers)]
+            case dict() if keys := _entry_keys(tuple(entry)):
+                yield [cell(entry.get(key)) for key in keys]
+            case _:
+                raise not_read(name, f"the entry {str(entry)[:60]} holds more than an item and its score")
+
+
+@lru_cache(maxsize=64)
+def _entry_keys(keys: tuple[str, ...]) -> list[str]:
+    """Return the keys of a record's item, score and frequency, if it has an item and no other key."""
+    found = [
+        next((key for key in keys if NAMES.has(role, key)), "") for role in ("item", "score", "frequency")
+    ]
+    return found if found[0] and set(found) >= set(keys) else []
