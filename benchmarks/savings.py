@@ -19,7 +19,7 @@ from benchmarks.figure import Figure
 from comparisons.method.output import Kind
 from comparisons.method.pages.dealing import Hand, Offer, PageCoverage, choose, in_square
 from comparisons.method.statistics.ratings import pairs_of, ratings
-from comparisons.readers.outputs import read_output
+from comparisons.readers import read_outputs
 
 SYSTEMS = Path(__file__).parents[2] / "shared/data/outputs/reuters-thesauri/systems"
 TARGETS = {3: 2.5, 4: 4, 8: 8}
@@ -31,7 +31,7 @@ Lists = dict[str, list[str]]
 
 
 def measure(seed: int) -> Iterator[Figure]:
-    outputs = [read_output([path], Kind.THESAURUS)[0] for path in sorted(SYSTEMS.iterdir())]
+    outputs = [read_outputs([path], Kind.THESAURUS)[0][""] for path in sorted(SYSTEMS.iterdir())]
     lists = [{each.headword: each.items for each in output.lists} for output in outputs]
     for systems, target in TARGETS.items():
         name = f"Reading saved by ranking {systems} systems, simulated"

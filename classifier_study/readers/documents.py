@@ -33,27 +33,17 @@ def read_documents(
     options: ReadOptions | None = None,
     progress: Progress = no_progress,
     keep: Container[str] | None = None,
-) -> tuple[dict[str, str], ReadReport]:
-    """Read text by id. Files are streamed, so with `keep` memory holds only the documents named in it."""
-    texts: dict[str, str] = {}
-    return texts, read_documents_into(texts, paths, options, progress, keep)
-
-
-def read_documents_into(
-    texts: MutableMapping[str, str],
-    paths: Sequence[Path],
-    options: ReadOptions | None = None,
-    progress: Progress = no_progress,
-    keep: Container[str] | None = None,
-) -> ReadReport:
-    """Read text by id into a mapping, such as a `TextFile`."""
+    into: MutableMapping[str, str] | None = None,
+) -> tuple[MutableMapping[str, str], ReadReport]:
+    """Read text by id, `into` a `TextFile` or a new dict. Files are streamed, and only ids in `keep` are held."""
+    texts = {} if into is None else into
     with open_file_set(paths, options, progress) as file_set:
         documents = _Documents(file_set, texts, keep)
         for file in file_set.files():
             for grid in _tables(file_set, file):
                 documents.add(grid)
         documents.finish()
-        return file_set.report
+        return texts, file_set.report
 
 
 def _tables(file_set: FileSet, file: File) -> Iterator[Grid]:

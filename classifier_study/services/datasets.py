@@ -15,12 +15,10 @@ from classifier_study.method.design.judgments import Judgment
 from classifier_study.method.design.plan_records import Plan
 from classifier_study.method.settings import Settings
 from classifier_study.models import Dataset, Study
-from classifier_study.readers import read_judgments
-from classifier_study.readers.documents import read_documents_into
+from classifier_study.readers import read_documents, read_judgments
 from classifier_study.readers.shared_files import shared_options
 from classifier_study.readers.text_file import TextFile, text_at
 from evalsite.core.errors import InputError
-from evalsite.core.reading.options import ReadOptions, ReadReport
 from evalsite.core.reading.sources import part_of
 from evalsite.workspace import jobs, uploads
 from evalsite.workspace.models import Job, Upload, new_token
@@ -80,10 +78,10 @@ def _read_dataset(dataset: Dataset, job: Job) -> str:
     with (dataset.folder / "texts.jsonl").open("w+b") as file:
         texts = TextFile(file)
 
-        def read_texts(paths: list[Path], _: ReadOptions) -> tuple[TextFile, ReadReport]:
-            return texts, read_documents_into(texts, paths, of_documents, part_of(job.advance, 0, 0.6))
-
-        documents = uploads.read(dataset.documents, read_texts)
+        documents = uploads.read(
+            dataset.documents,
+            lambda paths, _: read_documents(paths, of_documents, part_of(job.advance, 0, 0.6), into=texts),
+        )
         judgments = uploads.read(
             dataset.judgments,
             lambda paths, _: read_judgments(paths, of_judgments, part_of(job.advance, 0.6, 0.3)),

@@ -1,7 +1,7 @@
-"""Files to one system's output. Each format is a small mapping onto the plain columns."""
+"""Files to systems' outputs. Each format is a small mapping onto the plain columns."""
 
 from comparisons.readers.columns import OUTPUT_ROLES, REPEATABLE_ROLES
-from comparisons.readers.outputs import read_output, read_outputs
+from comparisons.readers.outputs import read_outputs
 from comparisons.readers.plain import PLAIN_COLUMNS, plain_rows
 from comparisons.readers.study_files import StudyFileError
 
@@ -11,6 +11,5 @@ __all__ = [
     "REPEATABLE_ROLES",
     "StudyFileError",
     "plain_rows",
-    "read_output",
     "read_outputs",
 ]

@@ -51,12 +51,11 @@ class Entries:
         """Read the rows. A blank headword, relation or system repeats the one above."""
         written = key = ("", "", "", "")
         has_columns, last_line = sum(bool(self.grid.sample(role)) for role in self.grid.roles) > 1, 0
-        for lines, *cells in self.grid.batches(*KEY_ROLES, *self.columns):
-            columns = list(map(self._values, (*KEY_ROLES, *self.columns), cells, repeat(lines)))
-            keys, rows = (
-                zip(*part, strict=True) for part in (columns[: len(KEY_ROLES)], columns[len(KEY_ROLES) :])
-            )
-            for line, own, row in zip(lines, keys, rows, strict=True):
+        wanted = [*KEY_ROLES, *self.columns]
+        for lines, *cells in self.grid.batches(*wanted):
+            system, headword, pos, relation, *values = map(self._values, wanted, cells, repeat(lines))
+            keys = zip(system, headword, pos, relation, strict=True)
+            for line, own, row in zip(lines, keys, zip(*values, strict=True), strict=True):
                 if own != written:
                     written, key = own, self._filled_in(own, key)
                 if not row[0] or (row[0].startswith("# ") and has_columns and not any(own + row[1:])):
@@ -113,10 +112,8 @@ class Entries:
         numbers = parse_numbers(cells, self._marks[role])
         for line, text, number in zip(lines, cells, numbers, strict=True) if None in numbers else ():
             if number is None and not is_missing(text):
-                problem = self.grid.error(
-                    line, f"a {role} that is not a number, as “{text[:30]}”, is left blank."
-                )
-                self.file_set.note(str(problem), once=role)
+                problem = f"a {role} that is not a number, as “{text[:30]}”, is left blank."
+                self.file_set.note(str(self.grid.error(line, problem)), once=role)
         return numbers
 
     def _is_total(self, row: list[Any]) -> bool:

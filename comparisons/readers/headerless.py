@@ -33,7 +33,7 @@ _LISTS = re.compile(r":.*[\t,;|].*[^\W\d]")
 def tidy_bare_list(file_set: FileSet, grid: Grid, kind: Kind | None) -> None:
     """Ask about first rows that may be a title, refuse layouts in blocks, and part "river: stream" into two cells."""
     gaps = [place for place, (a, b) in enumerate(pairwise(grid.top), 1) if b[0] > a[0] + 1]
-    apart, lines = _rows_apart(grid, gaps), ["\t".join(cells) for _, cells in grid.top]
+    apart, lines = _rows_apart(file_set, grid, gaps), ["\t".join(cells) for _, cells in grid.top]
     if not file_set.options.columns:  # No answer would mend these.
         refuse_structure(grid.name, "item", lines[apart:], [RULE])
         refuse_structure(grid.name, "item", lines if apart else [], [HEADING])
@@ -73,7 +73,7 @@ def _is_faulty(cells: Sequence[str]) -> bool:
     return len(set(cells[1:]) - {""}) < end
 
 
-def _rows_apart(grid: Grid, gaps: list[int]) -> int:
+def _rows_apart(file_set: FileSet, grid: Grid, gaps: list[int]) -> int:
     """Count the first rows that may be no entries: down to a lone header or the only gap, or one unlike the rest."""
     rows, firsts = [cells for _, cells in grid.top], grid.sample(0)
     for place, cells in enumerate(rows[:-1][:4], 1):
@@ -84,13 +84,13 @@ def _rows_apart(grid: Grid, gaps: list[int]) -> int:
     if len(gaps) == 1 and gaps[0] < min(4, len(rows) - 1):
         return gaps[0]
     runs = list(Counter(firsts[1:]).values())
-    is_long = len(rows) >= 20 or (not grid.delimiter and len(" ".join(rows[0]).split()) > 2)
+    # Among hundreds of lists, some start with their only name by chance.
+    is_phrase = not grid.delimiter and len(" ".join(rows[0]).split()) > 2
+    is_telling = is_phrase or (len(rows) >= 20 and not file_set.several)
     only_capital = firsts[0][0].isupper() and not any(cell[0].isupper() for cell in firsts[1:])
-    is_unlike = (
-        min(runs[:-1] or runs) >= 3 or (only_capital and is_long) or (rows[0][5:] and firsts[0] in NAMES)
-    )
+    is_header = min(runs[:-1] or runs) >= 3 or (len(rows[0]) > 5 and firsts[0] in NAMES)
     is_data = any(VALUE.search(cell) or cell in grid.sample(c)[1:] for c, cell in enumerate(rows[0][:9]))
-    return 1 if is_unlike and not is_data else 0
+    return int((is_header or (only_capital and is_telling)) and not is_data)
 
 
 def assign_by_place(file_set: FileSet, grid: Grid, kind: Kind | None, *, known_tool: bool) -> None:

@@ -34,19 +34,6 @@ _A_KIND = {Kind.SKETCH: "word sketches", Kind.THESAURUS: "a thesaurus", Kind.TER
 _FAILURE = re.compile(r'^"?(An error occurred.*)', re.MULTILINE)
 
 
-def read_output(
-    paths: Sequence[Path],
-    kind: Kind | None = None,
-    options: ReadOptions | None = None,
-    progress: Progress = no_progress,
-) -> tuple[OutputContent, ReadReport]:
-    """Read files, folders or zips as one system's output, and refuse them if they hold several."""
-    outputs, report = read_outputs(paths, kind, options, progress)
-    if len(outputs) > 1:
-        raise InputError(f"{paths[0].name} holds several systems, {listed(list(outputs))}. Give one.")
-    return next(iter(outputs.values())), report
-
-
 def read_outputs(
     paths: Sequence[Path],
     kind: Kind | None = None,
@@ -120,19 +107,16 @@ class _Collector:
         kind = self._settle_kind(layout, has_headwords=has_headwords, has_relations=has_relations)
         file_set.found(grid.format)
         self.corpora.update(dict.fromkeys(layout.corpora))
-        origin = (
-            grid.sheet or "/".join(file.path[:-1] or file.path)
-            if file_set.has_answered(PARTS, "systems")
-            else ""
-        )
+        is_system = file_set.has_answered(PARTS, "systems")
+        origin = (grid.sheet or "/".join(file.path[:-1] or file.path)) if is_system else ""
+        headword = layout.headword or grid.sheet or file.stem
+        if kind is not Kind.TERMS and not (has_headwords or layout.headword):
+            file_set.note(f"With no headword given, a file or sheet supplies it: “{headword}”.", once="name")
         for system, ranked in ranked_lists(file_set, entries, unordered=layout.unordered):
             if kind is not Kind.TERMS and not ranked.headword:
                 if has_headwords:
                     raise not_read(grid.name, f"“{ranked.items[0][:60]}” has no headword beside it")
-                ranked.headword = layout.headword or grid.sheet or file.stem
-                if not layout.headword:
-                    note = f"Where no headword is given, the file or sheet supplies it, as in “{ranked.headword}”."
-                    file_set.note(note, once="name")
+                ranked.headword = headword
             if kind is Kind.SKETCH and not ranked.relation:
                 ranked.relation = ONLY_RELATION
                 file_set.note(f"Items with no relation are read as one relation, “{ONLY_RELATION}”.")

@@ -14,9 +14,9 @@ from comparisons.method.pages.page_set import PageSet
 from comparisons.models import Addition, Comparison, Output, Page
 from comparisons.services import context
 from evalsite.core.errors import InputError
-from evalsite.core.reading.finding import unpacks_within
 from evalsite.workspace import jobs, uploads
 from evalsite.workspace.models import Job, Upload
+from evalsite.workspace.uploads.effort import unpacks_within
 
 # Waiting jobs and data folders hold these names.
 READ_TASK = "comparisons.read"

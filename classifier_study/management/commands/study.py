@@ -20,8 +20,7 @@ from classifier_study.method.report import passages
 from classifier_study.method.report.drawing import painter
 from classifier_study.method.results import Report
 from classifier_study.method.settings import Settings, UndecidedError, describe_settings
-from classifier_study.readers import read_judgments
-from classifier_study.readers.documents import read_documents_into
+from classifier_study.readers import read_documents, read_judgments
 from classifier_study.readers.text_file import TextFile
 from evalsite.core.errors import InputError
 from evalsite.core.reading.options import UnsureError
@@ -124,9 +123,8 @@ class Command(EvalsiteCommand):
         self.note_report("Judgments", report)
         keep = None if settings.unjudged == "irrelevant" else {judgment.doc_id for judgment in judgments}
         try:
-            report = read_documents_into(
-                texts, options["documents"] or options["judgments"], of_documents, keep=keep
-            )
+            paths = options["documents"] or options["judgments"]
+            _, report = read_documents(paths, of_documents, keep=keep, into=texts)
         except InputError as error:
             cause = with_options_named(error, "documents-") if isinstance(error, UnsureError) else error
             elsewhere = "" if options["documents"] else " If the texts are in other files, pass --documents."

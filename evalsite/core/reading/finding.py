@@ -5,20 +5,16 @@ import re
 import unicodedata
 import zipfile
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import IO
 
 from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.core.reading.options import Skip
-from evalsite.core.reading.sources import BLOCK_BYTES, Allowance, Source, reporting_damage
-
-MARKUP_RATIO = 2
-"""A workbook's XML is read at least this many times as fast as a table of the same size."""
+from evalsite.core.reading.sources import Allowance, Source, reporting_damage
 
 _JUNK = re.compile(r"(^|/)(\.[^/]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
 _READ_ME = re.compile(r"(^|/)(README|LICEN[CS]E|COPYING|(?i:readme))(\.(md|txt|rst))?$")
@@ -41,7 +37,9 @@ _UNREADABLE = {
 
 def find_sources(paths: Sequence[Path], stack: ExitStack) -> tuple[list[Source], list[Skip]]:
     """Return the readable files, in the order given and then by name, and the files passed over."""
-    found = [pair for path in _named(paths) for pair in _walk(*path)]
+    distinct = dict.fromkeys(path.absolute() for path in paths)
+    names = Counter(path.name for path in distinct)
+    found = [pair for path in distinct for pair in _walk(path, names)]
     allowance = Allowance(sum(path.stat().st_size for _, path in found))
     sources: list[Source] = []
     for name, path in found:
@@ -54,36 +52,13 @@ def find_sources(paths: Sequence[Path], stack: ExitStack) -> tuple[list[Source],
     )
 
 
-def unpacks_within(paths: Sequence[Path], most: int) -> bool:
-    """Tell whether some small files hold at most `most` bytes once zips, gzip and workbooks are unpacked."""
-    with ExitStack() as stack, suppress(InputError):  # The reader will refuse them as quickly.
-        for source in find_sources(paths, stack)[0]:
-            data = b"".join(islice(source.blocks(), 1 + most // BLOCK_BYTES))
-            most -= len(data)
-            if source.workbook and most >= 0:
-                with reporting_damage(source.name), zipfile.ZipFile(io.BytesIO(data)) as archive:
-                    most -= sum(entry.file_size for entry in archive.infolist()) // MARKUP_RATIO
-            if most < 0:
-                return False
-    return True
-
-
-def _named(paths: Sequence[Path]) -> Iterator[tuple[str, Path]]:
-    """Yield each path, with what goes before its files' names to tell them from the other paths' files."""
-    distinct = list(dict.fromkeys(path.absolute() for path in paths))
-    counts = Counter(path.name for path in distinct)
-    for path in distinct:
-        if path.is_dir():
-            yield (f"{path.name}/" if len(distinct) > 1 else ""), path
-        else:
-            yield (f"{path.parent.name}/" if counts[path.name] > 1 else ""), path
-
-
-def _walk(prefix: str, path: Path) -> list[tuple[str, Path]]:
+def _walk(path: Path, names: Counter[str]) -> list[tuple[str, Path]]:
+    """Name the files at a path, with as much of it as tells them from those at the paths of other `names`."""
     if path.is_file():
-        return [(_printable(prefix + path.name), path)]
+        return [(_printable(f"{path.parent.name}/" * (names[path.name] > 1) + path.name), path)]
     if not path.is_dir():
         raise InputError(f"There is no file or folder called {_printable(path.name)}. Check the path.")
+    prefix = f"{path.name}/" if names.total() > 1 else ""
     files = ((file.relative_to(path).as_posix(), file) for file in path.rglob("*") if file.is_file())
     kept = [(_printable(prefix + name), file) for name, file in files if not _JUNK.search(name)]
     if not kept:

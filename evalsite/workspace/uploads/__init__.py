@@ -1,7 +1,7 @@
 """The files that users bring, and the record of how they were read."""
 
-from evalsite.core.reading.finding import unpacks_within
 from evalsite.workspace.models import Upload
+from evalsite.workspace.uploads.effort import unpacks_within
 from evalsite.workspace.uploads.files import Source, delete, receiving, temporary, with_added
 from evalsite.workspace.uploads.reports import correct, read, skipped_rows
 

@@ -3,6 +3,7 @@
 import gzip
 import json
 
+from comparisons.readers import read_outputs
 from tests.evalsite.core.reading.files import by_columns, ods, xlsx, zipped
 
 TERMS = {("", ""): ["wind turbine", "rotor", "l'éolienne"]}
@@ -375,6 +376,13 @@ ASKED = [
     ),
     ("terms", "two-scores.tsv", lines("{0}\t{1}\t{1}", TERM_ROWS), {"ignore": ["3"]}, TERMS),
 ]
+
+
+def read_output(paths, *arguments, **named):
+    """The one output in some files, and the report."""
+    outputs, report = read_outputs(paths, *arguments, **named)
+    [output] = outputs.values()
+    return output, report
 
 
 def items(output):

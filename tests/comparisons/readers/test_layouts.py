@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from comparisons.method.output import Kind, OutputContent, RankedList
-from comparisons.readers import PLAIN_COLUMNS, plain_rows, read_output
+from comparisons.readers import PLAIN_COLUMNS, plain_rows
 from evalsite.core.errors import InputError
 from evalsite.core.reading.options import ReadOptions, UnsureError, by_role
 from evalsite.core.writing.tables import Table, write_table
-from tests.comparisons.readers.layouts import ASKED, LAYOUTS, TERM_ROWS, items, lines
+from tests.comparisons.readers.layouts import ASKED, LAYOUTS, TERM_ROWS, items, lines, read_output
 from tests.evalsite.core.reading.files import damaged, json_values, save, tables
 
 each_layout = pytest.mark.parametrize(

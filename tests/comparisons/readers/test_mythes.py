@@ -1,8 +1,7 @@
 import pytest
 
-from comparisons.readers import read_output
 from evalsite.core.errors import InputError
-from tests.comparisons.readers.layouts import items
+from tests.comparisons.readers.layouts import items, read_output
 from tests.evalsite.core.reading.files import save
 
 

@@ -6,12 +6,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from comparisons.method.output import Kind
-from comparisons.readers import entries, read_output, read_outputs
+from comparisons.readers import entries, read_outputs
 from evalsite.core import limits
 from evalsite.core.errors import InputError
 from evalsite.core.reading import json_pieces
 from evalsite.core.reading.options import ReadOptions, Skip, UnsureError
-from tests.comparisons.readers.layouts import PHONES, SKETCH, SKETCHES, TERM_LISTS, THESAURI, items, lines
+from tests.comparisons.readers.layouts import (
+    PHONES,
+    SKETCH,
+    SKETCHES,
+    TERM_LISTS,
+    THESAURI,
+    items,
+    lines,
+    read_output,
+)
 from tests.evalsite.core.reading.files import save, xlsx
 
 
@@ -276,6 +285,15 @@ def test_xml_that_is_longer_than_several_blocks_keeps_every_entry_whole(read):
     assert (ranked.items, set(ranked.scores)) == (terms, {1.5})
 
 
+def test_a_name_at_the_top_of_one_list_among_many_is_an_item(tmp_path):
+    words = [f"{letter}x" for letter in "zyxwvutsrqponmlkjihgfedcba"]
+    save(tmp_path, "river.txt", "\n".join(["Thames", *words]))
+    save(tmp_path, "tea.txt", "\n".join(words))
+    assert items(read_output([tmp_path])[0]) == {("river", ""): ["Thames", *words], ("tea", ""): words}
+    with pytest.raises(UnsureError, match="at “Thames”"):
+        read_output([tmp_path / "river.txt"])
+
+
 def test_one_odd_term_in_a_long_list_is_a_term(read):
     terms = [f"term {letter}{other}" for letter in "zyxwvutsrqpo" for other in "ihgfedcba"]
     terms.insert(50, "a => b")
@@ -501,8 +519,6 @@ def systems(paths, **options):
 def test_a_system_column_splits_a_file(tmp_path, content):
     paths = [save(tmp_path, "all", content)]
     assert systems(paths) == SYSTEMS
-    with pytest.raises(InputError, match="several systems, old and new"):
-        read_output(paths)
 
 
 def test_naming_the_other_columns_does_not_blend_the_systems(tmp_path):

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from comparisons.readers import read_output
+from tests.comparisons.readers.layouts import read_output
 
 # Path, kind, headwords, items, a headword, and how its first list starts.
 ANSWERS = [

@@ -8,10 +8,10 @@ from gensim.models import KeyedVectors
 
 from comparisons.method import neighbours
 from comparisons.method.output import Kind
-from comparisons.readers import read_output, read_outputs, vectors
+from comparisons.readers import read_outputs, vectors
 from evalsite.core.errors import InputError
 from evalsite.core.reading.options import ReadOptions, UnsureError
-from tests.comparisons.readers.layouts import items
+from tests.comparisons.readers.layouts import items, read_output
 from tests.evalsite.core.reading.files import save
 
 ODD_WORDS = ["</s>", "the", "The", "1984", "0.5", "nan", "#", ",", '"', "café", "語", "no\xa0break"]
