@@ -22,8 +22,8 @@ NAMES = Names(
         # An id that was imported into a labelling tool comes before the tool's own.
         "doc_id": "docid docno documentid corpusid docnumber | pid passageid recordid articleid itemid textid "
         "externalid | id key pmid uid | doc filename file document item",
-        "text": "text | contents content body abstract fulltext documenttext passage review sentence tweet message "
-        "| document data",
+        "text": "text | contents content body abstract abstractnote fulltext documenttext passage review sentence "
+        "tweet message | document data",
         "label": "label labels relevance judgment judgement grade rel relevant decision rating score responsive "
         "included include cats choice response answer",
     }
@@ -37,17 +37,14 @@ DIGEST = "text-"
 def assign_named(file_set: FileSet, grid: Grid, *roles: str) -> None:
     """Give the roles by name and, if none is named so, take the unheaded first column of pandas or R as the ids.
 
-    Row numbers are not the ids if the next column could be, or if a judgment has its text to go by: two files'
-    numbers may join the wrong rows, and nothing would show it. Nor are they where a row is one assessor's.
+    Row numbers are not the ids if the next column could be, or if a row is one assessor's.
     """
     file_set.assign_by_name(grid, NAMES, *roles)
-    if len(grid.header) < 2 or grid.keys[0] not in UNHEADED:
-        return
-    labels = [c for c in grid.free if c and (are_usual(grid.sample(c)) or NAMES.has("label", grid.free[c]))]
-    could_be_ids = 1 in grid.free and 1 not in labels and grid.is_unique(1)
-    has_both = grid.roles.keys() & {"text", "title"} and (labels or "label" in grid.roles)
-    if not grid.has_numbers(0) or not (could_be_ids or has_both or NAMES.has("assessor", *grid.header)):
-        grid.assign("doc_id", 0)
+    if len(grid.header) > 1 and grid.keys[0] in UNHEADED:
+        is_label = are_usual(grid.sample(1)) or NAMES.has("label", grid.header[1])
+        could_be_ids = 1 in grid.free and grid.is_unique(1) and not is_label
+        if not grid.has_numbers(0) or not (could_be_ids or NAMES.has("assessor", *grid.header)):
+            grid.assign("doc_id", 0)
 
 
 def identified(grid: Grid, *columns: Column) -> Iterator[tuple[Any, ...]]:

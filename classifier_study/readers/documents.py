@@ -20,6 +20,7 @@ from evalsite.core.reading.signatures import looks_like_qrels, looks_like_trec
 
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".json", ".jsonl", ".ndjson", ".xml")
 _ID_THEN_TEXT = re.compile(r"[^\t ]{0,200}[^\s.):]\t")
+_PROSE = re.compile(r"\s\S+\s\S+\s")
 TEXTS = Question(
     "texts",
     "The files give one id different texts. If these are the same documents, give just one file as the documents, "
@@ -94,6 +95,12 @@ def _assign_roles(file_set: FileSet, grid: Grid) -> None:
         grid.roles = {"doc_id": filled[:1], "text": filled[1:]}
     if not given >= {"doc_id", "text"}:
         assign_named(file_set, grid, "title", "doc_id", "text")
+    if "title" in grid.roles and "text" not in grid.roles and not given:
+        prose = [column for column in filled if column in grid.free and grid.mostly(_PROSE.search, column)]
+        if prose:
+            raise file_set.unsure(
+                grid, f"{grid.titles(*prose)} could hold the text.", needs="text", ignorable=prose
+            )
     if not grid.roles or "doc_id" in grid.roles or given or grid.format != "Table":
         return
     first = int(grid.keys[0] in UNHEADED)

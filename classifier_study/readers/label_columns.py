@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from classifier_study.method.design.judgments import MOST_LABELS
 from classifier_study.readers.columns import NAMES
@@ -19,7 +20,7 @@ _ABOUT_THE_DOCUMENT = """
     no nr index row id unnamed year month day date volume issue pages journal author authors source language
     lang split url round batch total sum mean average agreement agree conflict confidence conf probability prob
     difficulty time minutes seconds duration timestamp notes note comment comments rationale explanation rank
-    remarks remark reason iteration iter q0
+    remarks remark reason iteration iter q0 at
 """
 
 
@@ -32,7 +33,7 @@ def assign_labels(file_set: FileSet, grid: Grid, keys: list[Key], values: dict[i
     named = [column for column in NAMES.columns("label", grid.free) if column in counts]
     constant = {c for c, own in counts.items() if len(own) == 1 and own.total() == len(keys) > 4}
     labels = _possible_labels(grid, counts, named)
-    is_long = "assessor" in grid.roles or bool(named and file_set.several) or labels == named[:1]
+    is_long = "assessor" in grid.roles or labels == named[:1] or bool(named and file_set.several)
     if is_long and named:  # A row has one label, and a column that never varies is no rival to it.
         odd = [column for column in labels if column != named[0] and column not in constant - {*named}]
         labels = [named[0], *odd]
@@ -41,6 +42,7 @@ def assign_labels(file_set: FileSet, grid: Grid, keys: list[Key], values: dict[i
         odd, problem = labels, f"no column is headed as labels. {grid.titles(*labels)} could hold them."
     else:  # Of just two columns, neither headed as the label, one may well never vary.
         odd = _off_the_scale(grid, {c: counts[c] for c in labels}, constant if named or labels[2:] else set())
+        odd += [c for c in _doubtful(grid, counts, labels, named) if c not in {*odd, *constant}]
         problem = f"{grid.titles(*odd)} may or may not hold an assessor's labels."
     grid.assign("label", *([c for c in labels if c not in odd] or odd[: 1 if is_long else None]))
     if odd:
@@ -53,6 +55,16 @@ def assign_labels(file_set: FileSet, grid: Grid, keys: list[Key], values: dict[i
             problem = f"{grid.titles(column)} tells a document's rows apart. Is it the {role}?"
             raise file_set.unsure(grid, problem, ignorable=[column])
     return not is_long
+
+
+def _doubtful(grid: Grid, counts: Counts, labels: list[int], named: list[int]) -> Iterator[int]:
+    """Yield the columns whose header and values disagree: "First author" over labels, or "likes" beside "label"."""
+    scale = {label for column in named[:1] or labels for label in counts[column]}
+    for column, header in grid.free.items():
+        fits = column in counts and counts[column].keys() <= scale
+        is_flag = re.match("(is|has)[ _A-Z]", header)
+        if (named and (is_flag or not fits)) if column in labels else (header and fits):
+            yield column
 
 
 def _last_word(grid: Grid, column: int) -> str:

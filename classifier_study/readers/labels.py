@@ -1,7 +1,8 @@
 """One spelling for each label."""
 
 import unicodedata
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from classifier_study.method.design.judgments import CLASS_MARK
@@ -35,9 +36,10 @@ def joined_classes(chosen: Any) -> str:
     )
 
 
-def are_usual(labels: Collection[str]) -> bool:
-    """Tell whether most of some labels are grades from -2 to 10, or words such as "yes"."""
-    return 2 * sum(_is_usual(label[:40].lower()) for label in labels) > len(labels)
+def are_usual(labels: Iterable[str]) -> bool:
+    """Tell whether most of some labels, or of a count of them, are grades from -2 to 10 or words such as "yes"."""
+    counts = Counter(labels)
+    return 2 * sum(count for label, count in counts.items() if _is_usual(label[:40].lower())) > counts.total()
 
 
 def _is_usual(label: str) -> bool:

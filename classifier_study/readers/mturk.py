@@ -56,8 +56,10 @@ def _label(answer: str) -> str:
         with suppress(ValueError, RecursionError, AttributeError):
             [form] = json.loads(answer, parse_int=str, parse_float=str)
             [reply] = form.values()
-            return CLASS_MARK.join(sorted(_chosen(reply)))
+            return CLASS_MARK.join(sorted(_chosen(reply))) or "none" * isinstance(reply, dict)
         return answer
+    if answer == "{}":  # A field that was left empty.
+        return ""
     return CLASS_MARK.join(sorted(part.strip() for part in answer.split("|")))
 
 

@@ -57,7 +57,8 @@ def _members(file: File, value: dict[str, Any], *, labels: bool) -> list[Any]:
     lists = [member for member in value.values() if isinstance(member, list)]
     if len(lists) == 1 and objects(lists[0]) == lists[0]:
         return lists[0]
-    if not labels:
+    fields = (key for member in objects(list(value.values())[:1]) for key in list(member)[:50])
+    if not labels or any(NAMES.has("text", key) or NAMES.has("label", key) for key in fields):
         return [(it if isinstance(it, dict) else {"text": it}) | {"doc_id": key} for key, it in value.items()]
     # {topic: {document: grade}}, as pytrec_eval and ranx keep qrels.
     graded = [(topic, *pair) for topic, own in value.items() if isinstance(own, dict) for pair in own.items()]

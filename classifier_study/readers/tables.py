@@ -10,7 +10,7 @@ from classifier_study.readers.columns import DOCUMENT_ROLES, NAMES, assign_named
 from classifier_study.readers.judgment_set import JudgmentSet
 from classifier_study.readers.label_columns import assign_labels
 from classifier_study.readers.labels import LABEL_CHARACTERS, are_usual, normalise_label
-from classifier_study.readers.origins import FILES, ONLY_TOPIC, origins
+from classifier_study.readers.origins import FILES, ONLY_TOPIC, SHEETS, origins
 from evalsite.core.numerals import is_number
 from evalsite.core.reading.file_set import File, FileSet
 from evalsite.core.reading.grid import Grid
@@ -33,9 +33,20 @@ class JudgmentTable:
 
     def __init__(self, file_set: FileSet, file: File, grid: Grid) -> None:
         self.file_set, self.file, self.grid = file_set, file, grid
-        if not file_set.options.columns.keys() >= {"label", "doc_id"}:
-            assessor = () if self._has_a_column_each() else ("assessor",)
+        given = file_set.options.columns.keys()
+        if not given >= {"label", "doc_id"}:
+            assessor = ("assessor",) if self._names_assessors() else ()
             assign_named(file_set, grid, "topic", *assessor, "title", "doc_id", "text")
+        if (
+            "assessor" in grid.roles
+            and "doc_id" not in given
+            and grid.is_unique("doc_id")
+            and grid.repeats("text")
+        ):
+            problem = (
+                "the texts repeat and the ids do not, so these may be the ids of rows, not of documents."
+            )
+            raise file_set.unsure(grid, problem, ignorable=grid.roles["doc_id"])
         if len(grid.free) == 1:
             grid.assign("label", *NAMES.columns("label", grid.free))
         self.has_ids = bool(grid.roles.keys() & DOCUMENT_ROLES)
@@ -49,14 +60,16 @@ class JudgmentTable:
             values = dict(zip(self.columns, zip(*(row[4] for row in rows), strict=True), strict=False))
             self.by_column = assign_labels(file_set, grid, [row[1:4] for row in rows], values)
 
-    def _has_a_column_each(self) -> bool:
-        """Tell whether columns headed as assessors hold labels: several such, or one where no document repeats."""
+    def _names_assessors(self) -> bool:
+        """Tell whether the columns that are headed as assessors do not rather hold their labels, or texts' authors."""
         grid = self.grid
-        named, ids, labels = (NAMES.columns(role, grid.free) for role in ("assessor", "doc_id", "label"))
-        is_long = len(named) == 1 and (
-            "label" in grid.roles or labels or any(grid.repeats(c, 0) for c in ids)
+        named, ids = (NAMES.columns(role, grid.free) for role in ("assessor", "doc_id"))
+        if len(named) == 1 and grid.keys[named[0]].startswith("user"):
+            return grid.repeats(named[0], 0.5) or any(grid.repeats(column, 0) for column in ids)
+        could_be_numbered = len(named) == 1 and (
+            grid.has_numbers(named[0]) or NAMES.has("label", *grid.header)
         )
-        return not is_long and all(are_usual(grid.sample(column)) for column in named)
+        return could_be_numbered or not all(are_usual(grid.sample(column)) for column in named)
 
     def _read(self) -> Iterator[Row]:
         grid = self.grid
@@ -86,11 +99,15 @@ class JudgmentTable:
     def add_to(self, judgments: JudgmentSet) -> None:
         """Add each label. A column's header names its assessor or, where those are known already, its topic."""
         file_set, grid = self.file_set, self.grid
-        is_known = "assessor" in grid.roles or file_set.has_answered(FILES, "assessors")
+        is_known = "assessor" in grid.roles or any(
+            file_set.has_answered(it, "assessors") for it in (FILES, SHEETS)
+        )
         headed = "" if not self.by_column else "topic" if is_known else "assessor"
         file_set.found(f"Table with a column for each {headed}" if headed else grid.format, grid)
         topic, assessor = origins(file_set, self.file, grid, headed)
-        names, blank = self._names(), self._blank() if headed else ""
+        # One assessor's own table may have a mark such as x, or nothing.
+        has_marks = not is_known and grid.format == "Table" and len(set(grid.sample("label"))) < 2
+        names, blank = self._names(), self._blank() if headed or has_marks else ""
         seen = {place: {""} for place in names}
         for line, doc_id, own_topic, own_assessor, labels in self.rows:
             where = own_topic if "topic" in grid.roles else topic

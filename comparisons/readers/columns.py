@@ -46,7 +46,7 @@ NAMES = Names(
         "pos": "headwordpos lpos | pos partofspeech",
         "rank": "rank | ranking rang distance",
         "score": "score | logdice similarity sim cosine cosinesimilarity keyness likelihood specificity "
-        "specificite spec termhood cvalue tfidf weight salience mi pmi tscore loglikelihood dice",
+        "specificite spec termhood cvalue tfidf weight salience mi pmi ppmi tscore loglikelihood dice",
         "frequency": "frequencyfocus | frequency | freq count hits frq frequence occurrences absolutefrequency f",
         "lemma": "canonical canonicalform",
         "example": "example | cm",
@@ -55,7 +55,8 @@ NAMES = Names(
     also_data=True,
 )
 _KINDS = Names(_ITEMS | {Kind.TERMS: f"{_ITEMS[Kind.TERMS]} term terms"})
-_REMARKS = re.compile(r"(note|remark|comment|context|url)s?|variant.*|pattern|matrice")
+_TAGS = Names({"tag": "pos partofspeech pattern matrice"})
+_REMARKS = re.compile(r"(note|remark|comment|context|url)s?|variant.*")
 """Columns that are known to say something about an item, and so hold no headword and split no list."""
 
 
@@ -68,7 +69,7 @@ def stated_kind(grid: Grid) -> Kind | None:
 
 def unexplained(grid: Grid) -> list[int]:
     """Return the headed columns that have no role, less remarks and, with no headword, parts of speech."""
-    tags = [] if "headword" in grid.roles else NAMES.columns("pos", grid.free)
+    tags = [] if "headword" in grid.roles else _TAGS.columns("tag", grid.free)
     others = {column: header for column, header in grid.free.items() if header and column not in tags}
     return [column for column, header in others.items() if not _REMARKS.fullmatch(header_key(header))]
 
@@ -84,6 +85,9 @@ def assign_named(file_set: FileSet, grid: Grid, kind: Kind | None) -> None:
             grid.assign(role, *found)
         else:
             file_set.note(f"{grid.titles(*found)} could each be the {role}, so none is.", once=f"two {role}")
+    named = [column for column, header in grid.free.items() if NAMES.has("item", header)]
+    if kind is Kind.TERMS and any(holds_words(grid, column) for column in named):  # "ngram" may head a count.
+        grid.free = {c: header for c, header in grid.free.items() if c not in named or holds_words(grid, c)}
     file_set.assign_by_name(grid, NAMES, "system", "relation", "lemma", "example", "item")
     _assign_headword(file_set, grid, kind)
     unheaded = [column for column, header in grid.free.items() if not header]
@@ -91,13 +95,23 @@ def assign_named(file_set: FileSet, grid: Grid, kind: Kind | None) -> None:
     if "item" not in grid.roles and len(words) == 1:
         grid.assign("item", words.pop())
     if "item" not in grid.roles:
-        raise no_item(file_set, grid, words)
+        raise no_item(file_set, grid, words, kind)
+    if "headword" not in grid.roles:
+        _check_single_list(file_set, grid, kind, words)
+
+
+def _check_single_list(file_set: FileSet, grid: Grid, kind: Kind | None, words: list[int]) -> None:
+    """Ask about a table with no headword if its other columns could hold headwords, items or a matrix."""
     is_terms = (kind or stated_kind(grid)) is Kind.TERMS or (not kind and "item" in grid.keys)
-    if words and "headword" not in grid.roles and (grid.repeats("item") or not is_terms):
-        if grid.repeats("item"):
-            grid.roles |= {"headword": grid.roles["item"], "item": words[:1]}
-        problem = f"{grid.titles(*words)} could hold headwords or items too."
-        raise file_set.unsure(grid, problem, ignorable=words)
+    if grid.repeats("item") and (words := [column for column in grid.free if holds_words(grid, column)]):
+        grid.roles |= {"headword": grid.roles["item"], "item": words[:1]}
+    elif is_terms or not (words or (kind and not file_set.several and len(grid.free) > 9)):
+        return
+    grid.assign("headword", *filter(grid.repeats, words[:1]))
+    others = words or list(grid.free)
+    raise file_set.unsure(
+        grid, f"{grid.titles(*others)} could hold headwords or items too.", ignorable=others
+    )
 
 
 def _assign_headword(file_set: FileSet, grid: Grid, kind: Kind | None) -> None:
@@ -105,7 +119,8 @@ def _assign_headword(file_set: FileSet, grid: Grid, kind: Kind | None) -> None:
     lemma = [column for column, header in grid.free.items() if header_key(header) == "lemma"][:1]
     if kind is Kind.TERMS:
         grid.assign("lemma", *lemma)
-    file_set.assign_by_name(grid, NAMES, "headword")
+    if kind is not Kind.TERMS or "headword" in grid.keys or "relation" in grid.roles:
+        file_set.assign_by_name(grid, NAMES, "headword")
     grid.assign("lemma", *lemma)
     rivals = NAMES.columns("item", grid.free)
     if grid.roles.get("headword") == lemma and not (kind or "relation" in grid.roles or stated_kind(grid)):
@@ -119,12 +134,17 @@ def _assign_headword(file_set: FileSet, grid: Grid, kind: Kind | None) -> None:
             grid.assign("pos", column)
 
 
-def no_item(file_set: FileSet, grid: Grid, words: list[int]) -> UnsureError:
+def no_item(file_set: FileSet, grid: Grid, words: list[int], kind: Kind | None) -> UnsureError:
     """Make the question of which column holds the items, suggesting the usual order for the columns of `words`."""
-    free = [role for role in BY_PLACE.get(len(words), ()) if role not in grid.roles]
-    for role, column in zip(reversed(free), reversed(words), strict=False):
-        grid.assign(role, column)
-    problem = "no header says which column holds the items."
+    problem, roles = "no header says which column holds the items.", BY_PLACE.get(len(words), ())
+    if kind is Kind.TERMS:
+        grid.assign("item", *words[:1])
+    elif words[3:] or (words[1:] and grid.mostly(lambda cell: cell.count(" ") > 2, words[-1])):
+        grid.assign("headword", words[0])
+        grid.assign("neighbours", *words[1:])
+    else:
+        for role, column in zip(reversed(roles), reversed(words), strict=False):
+            grid.assign(role, column)
     if len(words) > 1:
         problem += " If each column is a headword's list, save the table with a row for each item."
-    return file_set.unsure(grid, problem, needs="item")
+    return file_set.unsure(grid, problem, needs="" if "neighbours" in grid.roles else "item")

@@ -26,8 +26,8 @@ RUN = Question(
     "The table has no header. Does each row hold a headword and its neighbours, or each column?",
     {"rows": "Each row: the headwords are on the left", "columns": "Each column: they are at the top"},
 )
-_COLON = re.compile(r":(?: |$)")
-_LISTS = re.compile(r":.*[\t,;|].*[^\W\d]")
+_COLON = re.compile(r"(?::| [-–])(?: |$)")
+_LISTS = re.compile(r"[-–:]\s.*[\t,;|].*[^\W\d]")
 
 
 def tidy_bare_list(file_set: FileSet, grid: Grid, kind: Kind | None) -> None:
@@ -84,27 +84,30 @@ def _rows_apart(file_set: FileSet, grid: Grid, gaps: list[int]) -> int:
     if len(gaps) == 1 and gaps[0] < min(4, len(rows) - 1):
         return gaps[0]
     runs = list(Counter(firsts[1:]).values())
-    # Among hundreds of lists, some start with their only name by chance.
+    capitals = sum(cell[0].isupper() for cell in firsts[1:])
     is_phrase = not grid.delimiter and len(" ".join(rows[0]).split()) > 2
-    is_telling = is_phrase or (len(rows) >= 20 and not file_set.several)
-    only_capital = firsts[0][0].isupper() and not any(cell[0].isupper() for cell in firsts[1:])
+    if file_set.several:  # Among hundreds of lists, some start with a name by chance.
+        is_title = is_phrase and not capitals
+    else:
+        is_title = capitals <= len(rows) // 10 if is_phrase else len(rows) >= 20 and not capitals
     is_header = min(runs[:-1] or runs) >= 3 or (len(rows[0]) > 5 and firsts[0] in NAMES)
     is_data = any(VALUE.search(cell) or cell in grid.sample(c)[1:] for c, cell in enumerate(rows[0][:9]))
-    return int((is_header or (only_capital and is_telling)) and not is_data)
+    return int((is_header or (is_title and firsts[0][0].isupper())) and not is_data)
 
 
 def assign_by_place(file_set: FileSet, grid: Grid, kind: Kind | None, *, known_tool: bool) -> None:
     """Give the roles if a layout accounts for every column, or else ask. A `known_tool` may add numbers."""
-    free = [column for column in grid.free if grid.sample(column) and (column or grid.header[:1] != [""])]
+    is_numbered = grid.header[:1] == [""] and grid.has_numbers(0)  # By pandas or R.
+    free = [column for column in grid.free if grid.sample(column) and (column or not is_numbered)]
     words = [column for column in free if holds_words(grid, column)]
     if len(free) == 3 and words in ([], free[:1]) and kind is not Kind.TERMS and grid.repeats(free[0]):
         words = free[:2]  # A thesaurus that starts with numerals.
     words = words or free[:1]  # Years and codes are items too.
-    for column in (column for column in free if column not in words):
+    for column in sorted({*free} - {*words}):
         grid.assign(_number_role(grid.sample(column)[:50]), column)
     roles = BY_PLACE.get(len(words), ())
     if not roles or grid.roles.keys() & roles or not _words_fit(grid, kind, words):
-        raise no_item(file_set, grid, words)
+        raise no_item(file_set, grid, words, kind)
     for role, column in zip(roles, words, strict=True):
         grid.assign(role, column)
     if "headword" in roles and "frequency" in grid.roles and "score" not in grid.roles:

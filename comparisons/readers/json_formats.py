@@ -87,7 +87,8 @@ def _is_nested(record: dict[str, Any]) -> bool:
     values = [value for value in record.values() if value is not None]
     if all(value and is_score(value) for value in values):
         return not all(key in NAMES for key in record) and not NAMES.has("item", *_texts(record))
-    return all(map(_is_list, values))
+    # A few words may have a remark in place of their list. That is refused by name.
+    return 2 * sum(map(_is_list, values)) > len(values) and not NAMES.has("headword", *_texts(record))
 
 
 def _texts(record: dict[str, Any]) -> list[str]:

@@ -18,6 +18,7 @@ _SIGNS: list[Sign] = [
     ("part of a list", re.compile(r"""[\[({]['"].*['"][,:]|^[\[({]+['"]|^-?\d*\.\d+[\])}]+,?$"""), 0.0),
     HEADING,
     BULLET,
+    ("numbering", re.compile(r"^\d+[.)]\s"), 0.9),
     ("a quoted word in a sentence", re.compile(r"""\w\s(['"‘“])\w[^'"’”]*['"’”](\W|$)"""), 0.01),
     ("a whole list", re.compile(r"(\D[,;|]|[,;|]\D).*(\D[,;|]|[,;|]\D)"), 0.3),
     ("a whole list", re.compile(r"\D[,;|]\D"), 0.9),

@@ -18,23 +18,26 @@ from evalsite.core.reading.options import Question
 
 LISTS = Question(
     "lists",
-    "Each line is a list of words. Is the first a headword, followed by its neighbours?",
-    {"neighbours": "Yes: this is a thesaurus", "terms": "No: they are all terms"},
+    "Each line is a list of words. What are they?",
+    {"neighbours": "A headword and its neighbours", "phrases": "The words of one term", "terms": "Terms"},
 )
 _TITLE_LINES = 3
 _TWO_CELLS = [
     re.compile(rf"([^\[({{]{{1,500}}?) ?(?:[,;:=]|[-=]>)? ?({PRINTED}),?"),  # river: [('stream', 0.6)]
-    re.compile(r"(.{1,500}?)(?::| ?=| [-–]| [-=]>) (-?\d[\d.,eE-]{0,40})"),  # rotor: 0.4
-    re.compile(r"(.{1,500}) \((-?\d*[.,]\d+)\)"),  # rotor (0.4)
+    re.compile(r"(.{1,500}?)(?:(?<=\D):|: | ?= | [-–] | [-=]> )(-?\d[\d.,eE-]{0,40})"),  # rotor: 0.4
+    re.compile(r"(.{1,500}) \((-?\d*[.,]?\d+)\)"),  # rotor (0.4)
 ]
 _SCORED_NEIGHBOURS = re.compile(
     r"\S+ \S+[ :]-?[\d.,]+ [^\d\s]\S*[ :]-?[\d.,]+( |$)"
 )  # river stream 0.6 lake 0.5
+_PPRINTED = re.compile(r"^\[?(\((?:(?!\), ).){1,600}\))[,\]]$")  # A line of a list that pprint wrote.
 _QUOTED_BY_R = re.compile(r'"[^"]*" ["\d-]')
 
 
 def printed_lines(file_set: FileSet, grid: Grid, kind: Kind | None) -> Grid | None:
     """Make a table of lines that are each a list or a pair as Python prints it, with no headword before it."""
+    if any(_PPRINTED.match(cells[0]) for _, cells in grid.top[:5]):
+        grid.edit(lambda _, cells: [[_PPRINTED.sub(r"\1", cells[0].strip())]])
     body = list(dropwhile(lambda row: not is_printed(row[1][0]), grid.top))
     titles = grid.top[: len(grid.top) - len(body)]
     if (
@@ -51,17 +54,19 @@ def printed_lines(file_set: FileSet, grid: Grid, kind: Kind | None) -> Grid | No
         return list(list_entries(grid.name, [value] if Number in map(type, value) else value))
 
     first = entries(body[0][1][0])
-    headed = len(body) > 1 and kind is not Kind.TERMS and (len(first) > 1 or not first[0][1:])
-    if headed and first[0][1:]:
+    shape = "terms"
+    if len(body) > 1 and not first[0][1:]:
+        shape = "neighbours" if kind is Kind.THESAURUS else file_set.ask(grid.name, LISTS)
+    elif len(body) > 1 and first[1:] and kind is not Kind.TERMS:
         raise not_read(grid.name, "its lists have no headwords")
-    headed = headed and (kind is Kind.THESAURUS or file_set.ask(grid.name, LISTS) == "neighbours")
 
     def rows() -> Iterator[Row]:
         for line, cells in grid.rows():
             if not is_printed(cells[0].strip()):
                 raise grid.error(line, "this is not a list like the others. Mend or remove the line.")
             own = entries(cells[0])
-            headword = own.pop(0)[0] if headed else ""
+            headword = own.pop(0)[0] if shape == "neighbours" else ""
+            own = [[" ".join(word for word, *_ in own)]] if shape == "phrases" else own
             yield from ((line, [headword, "", "", *entry]) for entry in own)
 
     return mapped("Lists as Python prints them", grid, rows())
@@ -77,11 +82,11 @@ def split_lines(grid: Grid, kind: Kind | None, *, alone: bool) -> Grid:
     if all(map(_QUOTED_BY_R.match, texts)):
         return grid.resplit(lambda line: next(csv.reader([line], delimiter=" ")))
     lower = texts[-max(2, len(texts) // 2) :]
+    if all(_SCORED_NEIGHBOURS.match(text) for text in lower):
+        return grid.resplit(lambda line: line.split() if re.search(r"[ :]-?[\d.,]+$", line) else [line])
     if pattern := next((it for it in _TWO_CELLS if all(map(it.fullmatch, lower))), None):
         return grid.resplit(lambda line: [*found.groups()] if (found := pattern.fullmatch(line)) else [line])
     refuse_structure(grid.name, "item", texts, [BULLET])
-    if all(_SCORED_NEIGHBOURS.match(text) for text in lower):
-        return grid.resplit(lambda line: line.split() if re.search(r"[ :]-?[\d.,]+$", line) else [line])
     if (ends := (_numbers_first(body), _numbers_first([words[::-1] for words in body]))) != (0, 0):
         return _split_off_numbers(grid, lines, *ends, kind, alone=alone)
     # Terms have spaces too, so the lines of a thesaurus must be longer than most terms are, or start alike.

@@ -16,40 +16,52 @@ from evalsite.core.reading.file_set import FileSet
 from evalsite.core.reading.grid import Grid, Row
 
 FORMAT = "Headwords followed by their neighbours"
-_SCORED = re.compile(r"(.{1,200}?)(?::| \(| )\s*(-?\d*[.,]\d+(?:[eE]-?\d+)?)\)?")
+_SCORED = re.compile(r"(.{1,200}?)(?:(?<=\D): ?| \(| (?=\S*[.,]))(-?\d*[.,]?\d+(?:[eE]-?\d+)?)\)?")
 _SPACES = r"\s+"
-_SEPARATORS = {r"\D[,;|\n]|[,;|]\D": r"[;|\n]|,(?!\d)", r":[\d.]+ \S+:": r"(?<=\d) +", r" .* ": _SPACES}
+_SEPARATORS = {
+    r"\D[,;|\n]|[,;|]\D|[、，]": r"[;|\n、，]|,(?!\d)|(?<!\d),",
+    r":[\d.]+ \S+:": r"(?<=\d) +",
+    r" .* ": _SPACES,
+}
 """What shows that a cell is a whole list, and what then parts its neighbours."""
-_SERIES = re.compile(r"(?:neighbou?r|similar|synonym|nn?|top|word|item|score|sim|similarity)(\d{1,9})")
 
 
 def assign_neighbours(file_set: FileSet, grid: Grid, kind: Kind | None) -> bool:
     """Tell whether the user, the header or the shape shows a row for each headword. If so, give the roles."""
     if grid.roles.keys() <= {"headword", "system"}:
         if grid.header:
-            grid.assign("neighbours", *_headed_as_lists(grid))
+            grid.assign("neighbours", *_headed_as_lists(file_set, grid))
         else:
             _assign_by_shape(grid, kind)
     if grid.roles.keys() == {"headword"} and not NAMES.columns("item", grid.free):  # It was named alone.
         grid.assign("neighbours", *range(grid.roles["headword"][0], grid.breadth))
     if "neighbours" not in grid.roles:
         return False
-    file_set.assign_by_name(grid, NAMES, "system", "headword", "pos")
+    file_set.assign_by_name(grid, NAMES, "system", "relation", "headword", "pos")
     if "headword" not in grid.roles or "item" in grid.roles:
         problem = "neighbours need a column of headwords, and no column of items."
         raise file_set.unsure(grid, problem, needs="headword")
     return True
 
 
-def _headed_as_lists(grid: Grid) -> list[int]:
+def _headed_as_lists(file_set: FileSet, grid: Grid) -> list[int]:
     """Return the columns headed "neighbour 1", "score 1" and so on, or the one with a list of neighbours."""
-    places = {c: int(found[1]) for c, key in enumerate(grid.keys) if (found := _SERIES.fullmatch(key))}
+    places = {
+        c: int(found[1]) for c, key in enumerate(grid.keys) if (found := re.fullmatch(r"\D*(\d{1,9})", key))
+    }
     series = sorted(places, key=places.__getitem__)
-    if sum(holds_words(grid, column) for column in series[:6]) > 1 and 0 not in series:
+    has_headword = "headword" in grid.roles or set(NAMES.columns("headword", grid.free)) - set(series)
+    if has_headword and sum(holds_words(grid, column) for column in series[:6]) > 1:
         return series
     printed = [column for column in NAMES.columns("item", grid.free) if grid.mostly(is_printed, column)]
-    parted = [column for column in NAMES.columns("neighbours", grid.free) if _separator(grid, column)]
-    return (printed or parted)[:1]
+    lists = printed or [
+        column for column in NAMES.columns("neighbours", grid.free) if _separator(grid, column)
+    ]
+    if lists[1:]:
+        raise file_set.unsure(
+            grid, f"{grid.titles(*lists)} could each be the neighbours.", ignorable=lists[1:]
+        )
+    return lists
 
 
 def _assign_by_shape(grid: Grid, kind: Kind | None) -> None:
@@ -111,21 +123,22 @@ class Spreader:
 
     def _rows(self) -> Iterator[Row]:
         """Yield rows of `FIELDS`. Unused columns are asked about if a headword has two rows."""
-        places = [self.grid.roles.get(role, [-1])[0] for role in ("headword", "pos", "system")]
+        places = [self.grid.roles.get(role, [-1])[0] for role in ("headword", "pos", "relation", "system")]
         unused, first_lines = unexplained(self.grid), dict[tuple[str, ...], int]()
         for line, cells in self.grid.rows():
-            headword, pos, system = key = itemgetter(*places)(cells + [""] * self.breadth)
+            headword, pos, relation, system = key = itemgetter(*places)(cells + [""] * self.breadth)
             if unused and first_lines.setdefault(key, line) != line:
                 problem = f"“{headword[:40]}” has two rows, so another column may name their systems."
                 raise self.file_set.unsure(self.grid, problem, needs="system", ignorable=unused)
             if not (own := [[*entry, "", ""][:3] for entry in self._entries(self._parts(cells)) if entry[0]]):
                 self.file_set.skip(self.grid.name, "there are no neighbours", line)
-            yield from ((line, [headword, pos, "", *entry, "", system]) for entry in own)
+            yield from ((line, [headword, pos, relation, *entry, "", system]) for entry in own)
 
     def _parts(self, cells: list[str]) -> list[str]:
         own = [cells[column].strip() for column in self.columns if column < len(cells)]
         if self.separator and own:
-            own = re.split(self.separator, own[0])
+            from_r = own[0].startswith('c("')
+            own = re.findall(r'"([^"]*)"', own[0]) if from_r else re.split(self.separator, own[0])
         # Later rows may be longer than any at the top.
         return [part.strip() for part in own + cells[self.breadth :] * (self.breadth - 1 in self.columns)]
 

@@ -17,7 +17,7 @@ from evalsite.core.reading.json_values import Number, cell, parse_json
 PRINTED = r"""[\[({][\[({]?(?:np\.\w+\()?['"].*[\])}]"""
 # The closing quote is optional, or a string that lacks it would be scanned again from each quote inside it.
 _STRING = r"""'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?"""
-_TOKEN = re.compile(rf"np\.\w+\(({_STRING}|[^()]*)\)|({_STRING}|[()]|nan|None)")
+_TOKEN = re.compile(rf"np\.\w+\(({_STRING}|[^()]*)\)|({_STRING}|[()]|nan|None|(?<=['\"])\s+(?=['\"]))")
 _IN_JSON = {"(": "[", ")": "]", "nan": "NaN", "None": "null"}
 
 
@@ -36,7 +36,7 @@ def parse_printed(name: str, text: str) -> Any:
 def _in_json(found: re.Match[str]) -> str:
     token = found[1] or found[2] or ""
     if not token.startswith(("'", '"')):
-        return _IN_JSON.get(token, token)
+        return "," if token.isspace() else _IN_JSON.get(token, token)  # NumPy prints no commas.
     if "\\" not in token:
         return json.dumps(token[1:-1], ensure_ascii=False)
     with warnings.catch_warnings(action="ignore"):

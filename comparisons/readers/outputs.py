@@ -27,7 +27,7 @@ ONLY_RELATION = "collocates"
 
 PARTS = Question(
     "parts",
-    "This repeats a list that an earlier file or sheet has. Are they parts of one system's output?",
+    "An earlier file or sheet has this list too. If the columns are right, are they parts of one system's output?",
     {"one": "Yes: join the lists", "systems": "No: each folder, file or sheet is a system"},
 )
 _A_KIND = {Kind.SKETCH: "word sketches", Kind.THESAURUS: "a thesaurus", Kind.TERMS: "a term list"}
@@ -109,7 +109,7 @@ class _Collector:
         self.corpora.update(dict.fromkeys(layout.corpora))
         is_system = file_set.has_answered(PARTS, "systems")
         origin = (grid.sheet or "/".join(file.path[:-1] or file.path)) if is_system else ""
-        headword = layout.headword or grid.sheet or file.stem
+        headword = layout.headword or grid.sheet or file.path[-1]
         if kind is not Kind.TERMS and not (has_headwords or layout.headword):
             file_set.note(f"With no headword given, a file or sheet supplies it: “{headword}”.", once="name")
         for system, ranked in ranked_lists(file_set, entries, unordered=layout.unordered):
@@ -144,7 +144,7 @@ class _Collector:
     def _keep(self, system: str, ranked: RankedList, file: str) -> None:
         earlier = self.lists.setdefault((system, ranked.headword, ranked.pos, ranked.relation), ranked)
         if earlier is not ranked:
-            if not set(ranked.items).isdisjoint(earlier.items):
+            if ranked.headword or not set(ranked.items).isdisjoint(earlier.items):
                 self.file_set.ask(file, PARTS)
             what = f"the list of “{ranked.headword}”" if ranked.headword else "the term list"
             self.file_set.note(

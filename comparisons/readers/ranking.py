@@ -27,13 +27,20 @@ BEST = Question(
 _SIGNS = {"highest": -1, "lowest": 1, "first": 0}
 _LISTED = ("item", "score", "frequency", "lemma", "example")
 
+Headwords = Container[object] | None
+"""Some headwords, each with its system and part of speech, or None for all."""
+
 
 def ranked_lists(file_set: FileSet, entries: Entries, *, unordered: bool) -> Iterator[tuple[str, RankedList]]:
     """Yield each list of a table, best first, with the name of its system. This uses `entries` up."""
     _refuse_blends(file_set, entries)
     given = (role for role in NUMBER_ROLES if role in entries.columns)
     by = next((role for role in given if any(map(_is_filled, entries.column(role)))), "")
-    best, keys = _best(file_set, entries, by, unordered=unordered)
+    keys: Headwords = None
+    if by == "rank":
+        best = _best_rank(file_set, entries)
+    else:
+        best, keys = _best(file_set, entries, by, unordered=unordered)
     width = len(entries.columns)
     for key in list(entries.lists):
         values = entries.lists.pop(key)
@@ -76,28 +83,37 @@ def _refuse_blends(file_set: FileSet, entries: Entries) -> None:
                 raise file_set.unsure(grid, problem, needs="system", ignorable=[column])
 
 
-def _best(
-    file_set: FileSet, entries: Entries, by: str, *, unordered: bool
-) -> tuple[str, Container[object] | None]:
-    """Return which items come first, as an answer to `BEST`, and under which headwords, if not under all.
+def _best_rank(file_set: FileSet, entries: Entries) -> str:
+    """Return which ranks come first. Some programs call a score a rank or a distance, though its highest is best."""
+    are_fractions = any(0 < rank < 1 for own in entries.column("rank") for rank in own if rank)
+    is_turned = entries.size - len(entries.lists) > 3 and _all_run(ge, entries, "rank")
+    is_open = are_fractions and (is_turned or "distance" not in entries.grid.keys)
+    return (
+        file_set.ask(entries.grid.name, BEST) if is_open and not _all_run(le, entries, "rank") else "lowest"
+    )
+
+
+def _best(file_set: FileSet, entries: Entries, by: str, *, unordered: bool) -> tuple[str, Headwords]:
+    """Return which items come first, as an answer to `BEST`, and under which headwords.
 
     A headword's likeliest neighbours and collocates score highest. A term list's direction is never assumed.
     """
     grid, scattered = entries.grid, {headword for headword, runs in entries.runs.items() if runs > 1}
-    is_chosen = "item" in file_set.options.columns
-    if not by and scattered and not is_chosen and any(map(grid.has_numbers, unexplained(grid))):
-        problem = "a headword's rows are scattered, and no header says which column ranks them."
-        raise file_set.unsure(grid, problem, needs="score")
-    if by in ("", "rank"):
-        return "lowest", None
     is_loose, is_long = unordered or bool(scattered), entries.size - len(entries.lists) > 3
-    falls, rises = _all_run(ge, entries, by), is_long and _all_run(le, entries, by)
     alphabetical = is_long and all(map(_is_alphabetical, entries.column("item")))
+    is_answered = bool(by) and BEST.key in file_set.options.answers
+    has_others = "item" not in file_set.options.columns and any(map(grid.has_numbers, unexplained(grid)))
+    if by != "score" and has_others and (scattered or alphabetical) and not is_answered:
+        problem = "the file's order does not rank the items, and no header says which column does."
+        raise file_set.unsure(grid, problem, needs="score")
+    if not by:
+        return "first", None
+    falls, rises = _all_run(ge, entries, by), is_long and _all_run(le, entries, by)
     if not any(key[1] for key in entries.lists):
         is_open = is_loose or alphabetical
     else:
         is_open = rises if unordered else alphabetical and not (scattered or rises)
-    if (is_open and not falls) or BEST.key in file_set.options.answers:
+    if (is_open and not falls) or is_answered:
         return file_set.ask(grid.name, BEST), None
     if not falls and (is_loose or by == "score"):
         file_set.offer(BEST)

@@ -88,6 +88,7 @@ def _assign_roles(file_set: FileSet, grid: Grid, kind: Kind | None) -> None:
     elif any(cell and not cell.isdecimal() for cell in grid.header):  # pandas heads columns 0, 1, 2.
         assign_named(file_set, grid, kind)
         if found := leftover(grid.sample("item"), tolerance=0.6):
+            grid.roles["neighbours" if "list" in found else "item"] = grid.roles.pop("item")
             raise file_set.unsure(grid, f"most items would hold {found}.")
     else:
         assign_by_place(file_set, grid, kind, known_tool=grid.format in _TOOLS)
@@ -99,7 +100,7 @@ def _assign_roles(file_set: FileSet, grid: Grid, kind: Kind | None) -> None:
 def _kinds(file_set: FileSet, layout: Layout) -> list[Kind]:
     """Return what the format or the item's header lets a table be, if either says."""
     grid, kind = layout.grid, Kind.THESAURUS if layout.headword else stated_kind(layout.grid)
-    if grid.format in ("Table", "JSON records"):
+    if grid.format in ("Table", "JSON records") or (grid.format == "AntConc" and not grid.header):
         if kind is Kind.TERMS and file_set.several:
             return list(reversed(Kind))  # A file for each headword may well head its items "term".
     elif not kind and not grid.roles.keys() & {"headword", "relation"}:

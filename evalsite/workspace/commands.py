@@ -138,7 +138,6 @@ def with_options_named(error: UnsureError, prefix: str = "") -> InputError:
     way = f"{dashes}column ROLE=COLUMN for each column to use"
     if (preview := report.preview) and (preview.roles or doubt.key):
         pairs = [(role, preview.reference(number)) for number, role in preview.role_by_number.items()]
-        pairs = pairs[:12]
         if doubt.key and doubt.key not in preview.roles:
             pairs.append((doubt.key, doubt.ignorable[0] if len(doubt.ignorable) == 1 else "COLUMN"))
         way += ", as in " + " ".join(f"{dashes}column {role}={shlex.quote(name)}" for role, name in pairs)

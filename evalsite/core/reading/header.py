@@ -49,15 +49,20 @@ class _Top:
         self.first_data = next(filter(self._is_data, range(min(HEADER_ROWS, len(rows)))), 0)
 
     def header(self) -> int | None:
-        """Return the header with the most known names, or else one in any language just above the data."""
+        """Return the header with the names of the most roles, or else one in any language just above the data."""
         known = [len({cell for cell in row[:100] if cell in self.names}) for row in self.rows[:HEADER_ROWS]]
-        for index in sorted(range(len(known)), key=lambda index: -known[index]):
-            if known[index] and self._is_named_header(index, known[index]):
-                return index
+        named = [index for index, count in enumerate(known) if count and self._is_named_header(index, count)]
+        if (
+            named
+        ):  # Words of data, such as "include" and "relevant", may be names too, but seldom of several roles.
+            return max(named, key=self._count_roles) if named[1:] else named[0]
         if (index := self.first_data - 1) < 0:
             return None
         is_wide = filled(self.rows[index]) >= max(2, self.usual - 1)
         return index if (is_wide and self._heads_numbers(index)) or self._is_numbering(index) else None
+
+    def _count_roles(self, index: int) -> int:
+        return sum(self.names.has(role, *self.rows[index][:100]) for role in self.names.roles)
 
     def _over_numbers(self, index: int) -> list[str]:
         return [cell for c, cell in enumerate(self.rows[index]) if c in self.numeric and not is_missing(cell)]
@@ -69,6 +74,8 @@ class _Top:
         cells, size = self.rows[index], filled(self.rows[index])
         if size == 1 and not (self.usual == 1 and self.names.has(next(iter(self.names.roles)), *cells)):
             return False
+        if self.names.also_data and self._is_numbering(index):
+            return True
         if self._heads_numbers(index) and (known > 1 or index <= self.first_data):
             return known > 1 or size >= self.usual - 1
         is_first = all(filled(row) < size for row in self.rows[:index] if not _COMMENT.match(row[0]))
@@ -78,9 +85,7 @@ class _Top:
         firsts = [row[0] for row in self.rows[: index + 2] if row[0]]
         if any(map(VALUE.search, cells[:9])) or (self.usual > 1 and len(set(firsts)) < len(firsts)):
             return False  # Data, or among the rows of one headword.
-        # One known word may well start a row of data, unless the row is short or its cells are numbered.
-        is_likely = size < 6 or cells[size - 1][-1:].isdigit()
-        share = 0 if is_likely and next(filter(None, cells)) in self.names else 0.5
+        share = 0 if size < 6 and next(filter(None, cells)) in self.names else 0.5
         return known == size > 1 or (opens and known >= share * size)
 
     def _is_data(self, index: int) -> bool:
@@ -93,11 +98,16 @@ class _Top:
         return filled(cells) >= (min(2, self.usual) if may_be_short else self.usual)
 
     def _is_numbering(self, index: int) -> bool:
-        """Tell whether a row is a header from pandas or R: a blank above row numbers, or 0, 1, 2 for names."""
+        """Tell whether a row is a header by its counting: a blank above row numbers, or cells such as "top 1"."""
         if [cells[0] for cells in self.rows[index : index + 3]] in (["", "0", "1"], ["", "1", "2"]):
             return True
-        numbers = [parse_number(cell) for cell in self.rows[index] if cell]
-        return len(self.numeric) < self.usual and numbers == list(range(max(2, len(numbers))))
+        cells = list(filter(None, self.rows[index]))
+        if len(self.numeric) < self.usual and list(map(parse_number, cells)) == list(
+            range(max(2, len(cells)))
+        ):
+            return True  # So pandas heads nameless columns.
+        stem = "".join(cells[1:2])[:-1]
+        return not self.numeric and cells[1:4] == [f"{stem}{number}" for number in (1, 2, 3)]
 
     def gives_units(self, index: int) -> bool:
         """Tell whether a row holds only units or types: in brackets, usual ones, or words above numbers."""

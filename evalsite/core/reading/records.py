@@ -12,6 +12,7 @@ from evalsite.core.reading.json_values import COLUMNS, cell
 from evalsite.core.reading.names import Names
 
 KEY_RECORDS = 2_000
+HELD_CELLS = 10**7
 
 Record = tuple[int, Any]
 """A line or record number, and a JSON value."""
@@ -81,10 +82,8 @@ def records_grid(
                     f"{name}, {unit} {number}: the key “{min(late)[:40]}” comes too late to be read.",
                     once="key",
                 )
-            if len(keys) > COLUMNS:
-                raise InputError(
-                    f"{name} has records with over {COLUMNS:,} keys. Give every record the same keys."
-                )
+            if len(keys) > COLUMNS or (whole and len(keys) > 100 and index * len(keys) > HELD_CELLS):
+                raise InputError(f"{name} has too many keys ({len(keys):,}). Give every record the same few.")
             yield number, list(map(show, map(value.get, keys)))
 
     rest = rows()

@@ -5,10 +5,12 @@ import json
 import pytest
 
 from classifier_study.readers import read_documents, read_judgments
+from classifier_study.readers.shared_files import shared_options
 from evalsite.core.errors import InputError
+from evalsite.core.reading import records
 from evalsite.core.reading.options import ReadOptions, UnsureError
 from tests.classifier_study.readers.layouts import json_lines
-from tests.evalsite.core.reading.files import save
+from tests.evalsite.core.reading.files import save, xlsx
 
 COLUMNS = {
     "bits": "101100101011",
@@ -223,6 +225,7 @@ def test_a_topics_id_comes_before_its_query(tmp_path):
     ("columns", "odd"),
     [
         ({"label": "bits", "seen": "ones"}, "seen"),
+        ({"label": "bits", "likes": "stars"}, "likes"),
         ({"a": "bits", "b": "other bits", "c": "kinds", "d": "kinds"}, "c"),
     ],
 )
@@ -258,3 +261,88 @@ def test_a_list_to_recheck_is_known_by_its_header_and_not_its_name(tmp_path):
     assert read_judgments([wide, listed])[0] == [*read_judgments([wide])[0], ("all", "d20", "label", "1")]
     with pytest.raises(UnsureError, match="could each be the label"):
         read_judgments([wide, save(tmp_path, "bo.csv", table(id="ids", label="bits"))])
+
+
+@pytest.mark.parametrize("headers", [("label", "is_retweet"), ("judge", "student"), ("First author", "LLM")])
+def test_two_columns_that_may_or_may_not_be_assessors_are_asked_about(tmp_path, headers):
+    paths = [
+        save(tmp_path, "x.csv", table(id="ids", **dict(zip(headers, ("bits", "other bits"), strict=True))))
+    ]
+    with pytest.raises(UnsureError):
+        labels(paths)
+    expected = {("all", headers[0]): COLUMNS["bits"], ("all", headers[1]): COLUMNS["other bits"]}
+    assert labels(paths, columns={"label": list(headers)}) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("id,a,b\n" + "".join(f"d{n},{n % 2},{n % 2}{'?' * (n < 2)}\n" for n in range(20)), {"a", "b"}),
+        ("id,a,b\nd1,Include,relevant\nd2,Exclude,relevant\nd3,relevant,Include\n", {"a", "b"}),
+        ("id,username,text,label\n1,one,It rose,1\n2,two,It fell,0\n", {"x"}),
+        ("id,username,label\n1,one,1\n1,two,0\n", {"one", "two"}),
+        ('{"d1": {"text": "It rose", "label": 1}}', {"x"}),
+    ],
+    ids=["slips", "labels that are names", "authors", "users", "keyed by id"],
+)
+def test_no_assessor_is_lost_or_made_up(tmp_path, content, expected):
+    assert {assessor for _, assessor in labels([save(tmp_path, "x", content)])} == expected
+
+
+def test_a_blank_beside_one_assessors_marks_is_asked_about(tmp_path):
+    paths = [save(tmp_path, "ann.csv", "id,relevant\n1,x\n2,\n")]
+    with pytest.raises(UnsureError, match="Does a blank mean"):
+        labels(paths)
+    assert labels(paths, answers={"blank": "no"}) == {("all", "ann"): "xno"}
+
+
+def test_the_ids_of_rows_do_not_part_one_text_into_several_documents(tmp_path):
+    paths = [save(tmp_path, "x.csv", "id,text,annotator,label\n1,It rose,ann,1\n2,It rose,bo,0\n")]
+    with pytest.raises(UnsureError, match="ids of rows") as asked:
+        labels(paths)
+    judgments, _ = read_judgments(paths, ReadOptions(ignore=asked.value.report.doubt.ignorable))
+    assert (len(judgments), len({judgment.doc_id for judgment in judgments})) == (2, 1)
+
+
+def test_a_title_is_not_the_whole_text_while_a_column_of_prose_is_unused(tmp_path):
+    paths = [save(tmp_path, "x.csv", table(id="ids", title="kinds", description="texts"))]
+    with pytest.raises(UnsureError, match="“description” could hold the text"):
+        read_documents(paths)
+    assert (
+        read_documents(paths, ReadOptions(columns={"text": "description"}))[0]["d0"]
+        == "memo\nThe words of text 0"
+    )
+
+
+@pytest.mark.parametrize("columns", [{}, {"label": ["a", "b"]}])
+def test_the_row_numbers_of_pandas_join_a_file_to_itself(tmp_path, columns):
+    paths = [save(tmp_path, "x.csv", ",text,a,b\n0,It rose,1,0\n1,It fell,0,1\n")]
+    of_documents, of_judgments = shared_options(ReadOptions(), ReadOptions(columns=columns))
+    judged = {judgment.doc_id for judgment in read_judgments(paths, of_judgments)[0]}
+    assert judged == read_documents(paths, of_documents)[0].keys() == {"0", "1"}
+
+
+def test_a_sheet_that_is_named_after_its_assessor_is_no_topic(tmp_path):
+    sheets = {name: [["id", "assessor", "label"], ["d", name, 1]] for name in ("ann", "bo")}
+    assert labels([save(tmp_path, "x.xlsx", xlsx(**sheets))]) == {("all", "ann"): "1", ("all", "bo"): "1"}
+    sheets = {name: [["id", "rain", "snow"], ["d", 1, 0]] for name in ("ann", "bo")}
+    found = labels([save(tmp_path, "x.xlsx", xlsx(**sheets))], answers={"sheets": "assessors"})
+    assert found == {
+        (topic, name): label for name in sheets for topic, label in (("rain", "1"), ("snow", "0"))
+    }
+
+
+def test_mturks_empty_field_is_no_label_and_its_unticked_box_is_one(tmp_path):
+    rows = 'H1,Sort,2,A,Approved,Wet,{}\nH1,Sort,2,B,Approved,Wet,"[{""rain"":{""on"":false}}]"\n'
+    assert both([save(tmp_path, "x.csv", BATCH.format("Answer.taskAnswers") + rows)]) == [
+        ("all", "Wet", "B", "none")
+    ]
+
+
+def test_records_with_a_key_for_each_of_a_crowd_are_refused_before_they_fill_the_memory(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(records, "HELD_CELLS", 50_000)
+    content = json_lines({"id": number, f"w{number % 500}": 1} for number in range(1000))
+    with pytest.raises(InputError, match="too many keys"):
+        labels([save(tmp_path, "x.jsonl", content)])

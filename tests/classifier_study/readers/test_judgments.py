@@ -188,10 +188,10 @@ def test_a_sheet_is_a_topic_and_an_assessor_may_start_far_down(read):
             "id,Reviewer 1,Reviewer 2,Decision\na,yes,no,yes\nb,no,no,no\n",
             {"Reviewer 1", "Reviewer 2", "Decision"},
         ),
+        ("id,label,model\na,1,0\nb,0,0\n", {"label", "model"}),
         ("id,Reviewer (AB),Reviewer (CD)\na,yes,no\nb,no,no\n", {"Reviewer (AB)", "Reviewer (CD)"}),
         ("id,Label (AB),Label (CD)\na,yes,no\nb,no,no\n", {"Label (AB)", "Label (CD)"}),
-        ("id,label,model\na,1,0\nb,0,0\n", {"label", "model"}),
-        ("id,judge,student\na,1,0\nb,0,0\nc,1,1\n", {"judge", "student"}),
+        ("id,judge,student\na,yes,no\nb,no,no\nc,yes,yes\n", {"judge", "student"}),
         ("id,journal,ann,bo\na,BMJ,spam,ham\nb,BMJ,ham,ham\nc,Cell,ham,spam\n", {"ann", "bo"}),
     ],
 )

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import pprint
 
 from comparisons.readers import read_outputs
 from tests.evalsite.core.reading.files import by_columns, ods, xlsx, zipped
@@ -142,6 +143,17 @@ THESAURI = {
     "neighbours-numbered.csv": "word,neighbour 1,neighbour 2,neighbour 3\n" + joined("{0}", ",", "{0},"),
     "neighbours-quoted.csv": "word,neighbours\n" + joined("{0}", ", ", '{0},"').replace("\n", '"\n'),
     "neighbours-beside-notes.csv": "note;neighbours;word\nok;radio, laptop, télé;phone\nok;coffee, cocoa, milk;tea\n",
+    "word-pairs-by-pandas.csv": lines("{rank},{0},{1},{2}", PAIR_ROWS, ",word1,word2,sim\n"),
+    "neighbours-by-number.csv": "word,1,2,3\n" + joined("{0}", ",", "{0},"),
+    "neighbours-after-a-dash.txt": joined("{0}", ", ", "{0} - "),
+    "neighbours-with-counts.tsv": joined("{0}:{1}", "\t", "{0}\t")
+    .replace(":0.", ":9")
+    .replace("9125", "9")
+    .replace("95", "999"),
+    "neighbours-in-chinese-commas.tsv": joined("{0}", "、", "{0}\t"),
+    "printed-by-numpy.csv": "word,neighbours\n" + joined("'{0}'", " ", "{0},[").replace("\n", "]\n"),
+    "printed-by-r.tsv": "word\tneighbours\n" + joined('"{0}"', ", ", "{0}\tc(").replace("\n", ")\n"),
+    "folders.zip": zipped({f"{word}/near.txt": "\n".join(items) for (word, _), items in THESAURUS.items()}),
     "word-pairs.csv": lines("{0},{1},{2}", PAIR_ROWS, "word1,word2,sim\n"),
     "neighbours-after-a-count.tsv": joined("{0}", "\t", "{0}\t70\t"),
     "neighbours-after-a-tag.tsv": joined("{0}", "\t", "{0}\tNOUN\t"),
@@ -202,6 +214,9 @@ TERM_LISTS = {
     "term-dash-count.txt": lines("{0} - {2}", TERM_ROWS),
     "term-score-in-brackets.txt": lines("{0} ({1})", TERM_ROWS),
     "printed-pairs.txt": "".join(f"{row[:2]}\n" for row in TERM_ROWS),
+    "term-count-in-brackets.txt": lines("{0} ({2})", TERM_ROWS),
+    "term-colon-count.txt": lines("{0}:{2}", TERM_ROWS),
+    "pprinted.txt": pprint.pformat([row[:2] for row in TERM_ROWS], width=30),
     "printed-list.txt": str([row[:2] for row in TERM_ROWS]),
     "with-printed-variants.csv": lines("{0},{2},\"['a', 'b']\"", TERM_ROWS, "term,freq,variants\n"),
     "by-columns.json": json.dumps(by_columns(["term", "score", "freq"], TERM_ROWS)),
@@ -348,6 +363,77 @@ ASKED = [
         json.dumps(by_headword(lambda pairs: {word: 1 - score for word, score in pairs})),
         {"answers": {"best": "lowest"}},
         THESAURUS,
+    ),
+    (
+        "thesaurus",
+        "numbered-in-french.csv",
+        "mot,voisin 1,voisin 2,voisin 3\n" + joined("{0}", ",", "{0},"),
+        {"columns": {"headword": "mot"}},
+        THESAURUS,
+    ),
+    (
+        "thesaurus",
+        "two-lists.csv",
+        "word;synonyms (a);synonyms (b)\n" + joined("{0}", ", ", "{0};").replace("\n", ";x, y\n"),
+        {"ignore": ["synonyms (b)"]},
+        THESAURUS,
+    ),
+    (
+        "thesaurus",
+        "contexts.csv",
+        lines("{0},{1},{2}", PAIR_ROWS, "word,context,ppmi\n"),
+        {"columns": {"headword": "word", "item": "context"}},
+        THESAURUS,
+    ),
+    (
+        "thesaurus",
+        "scattered-with-two-scores.csv",
+        lines(
+            "{0},{1},{rank},{2},{2}",
+            sorted(PAIR_ROWS, key=lambda row: -row[2]),
+            "word,neighbour,freq,dice,MI\n",
+        ),
+        {"columns": {"score": "dice"}},
+        THESAURUS,
+    ),
+    (
+        "thesaurus",
+        "falling-distance.csv",
+        lines("{0},{1},{2}", PAIR_ROWS, "word,neighbour,distance\n"),
+        {"answers": {"best": "highest"}},
+        THESAURUS,
+    ),
+    (
+        "sketch",
+        "patterns.csv",
+        lines("{0},{1},{2}", SKETCH_ROWS, "word,pattern,collocate\n"),
+        {"columns": {"relation": "pattern"}},
+        SKETCH,
+    ),
+    (
+        "sketch",
+        "lists-by-relation.csv",
+        lines(
+            "{0};{1};{2}",
+            [(*key, ", ".join(own)) for key, own in SKETCH.items()],
+            "headword;relation;collocates\n",
+        ),
+        {"columns": {"neighbours": "collocates"}},
+        SKETCH,
+    ),
+    (
+        "terms",
+        "nltk-bigrams.txt",
+        "".join(f"{tuple(term.split())}\n".replace(",)", ")") for term, *_ in TERM_ROWS),
+        {"answers": {"lists": "phrases"}},
+        TERMS,
+    ),
+    (
+        "terms",
+        "textrank.csv",
+        lines("{0},{1}e-1", TERM_ROWS, "text,rank\n"),
+        {"answers": {"best": "highest"}},
+        TERMS,
     ),
     ("terms", "with-tags.tsv", lines("{0}\tNOUN\t{1}", TERM_ROWS), {"ignore": ["2"]}, TERMS),
     (

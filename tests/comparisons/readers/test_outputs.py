@@ -204,6 +204,8 @@ def test_the_wrong_kind_is_named_with_its_file(read, content, kind, looks):
             '{"tea": [{"word": "chai", "model": "a"}, {"word": "milk", "model": "b"}]}',
             "'model': 'a'. holds more than an item",
         ),
+        ('{"tea": ["milk"], "tv": ["set"], "qq": "not in vocabulary"}', "not in vocabulary is not a list"),
+        ("1. wind turbine (9.5)\n2. rotor (7.5)\n3. hub (3.5)\n", "numbering"),
         ('{"synonyms": ["tea, chai", "tv, set"]}', "a whole list"),
     ],
 )
@@ -292,6 +294,22 @@ def test_a_name_at_the_top_of_one_list_among_many_is_an_item(tmp_path):
     assert items(read_output([tmp_path])[0]) == {("river", ""): ["Thames", *words], ("tea", ""): words}
     with pytest.raises(UnsureError, match="at “Thames”"):
         read_output([tmp_path / "river.txt"])
+
+
+@pytest.mark.parametrize(
+    "content", ["keyword,ngram,freq\nrotor,1,5\nhub,1,3\n", "term,head\nrotor,a\nhub,b\n"]
+)
+def test_a_term_list_gets_no_headword_from_a_column_that_merely_has_the_name_of_one(read, content):
+    assert items(read(content, Kind.TERMS)[0]) == {("", ""): ["rotor", "hub"]}
+
+
+def test_files_that_share_a_headword_are_asked_about_though_their_items_differ(tmp_path):
+    save(tmp_path, "brew.tsv", "objects\ttea\t9.5\nobjects\tale\t8.5\n")
+    save(tmp_path, "bake.tsv", "objects\tbread\t9.5\nobjects\tpie\t8.5\n")
+    with pytest.raises(UnsureError, match="If the columns are right"):
+        read_output([tmp_path], Kind.SKETCH)
+    output, _ = read_output([tmp_path], Kind.SKETCH, ReadOptions(columns={"relation": "1", "item": "2"}))
+    assert items(output) == {("bake", "objects"): ["bread", "pie"], ("brew", "objects"): ["tea", "ale"]}
 
 
 def test_one_odd_term_in_a_long_list_is_a_term(read):
