@@ -95,12 +95,10 @@ def _assign_roles(file_set: FileSet, grid: Grid) -> None:
         grid.roles = {"doc_id": filled[:1], "text": filled[1:]}
     if not given >= {"doc_id", "text"}:
         assign_named(file_set, grid, "title", "doc_id", "text")
-    if "title" in grid.roles and "text" not in grid.roles and not given:
-        prose = [column for column in filled if column in grid.free and grid.mostly(_PROSE.search, column)]
-        if prose:
-            raise file_set.unsure(
-                grid, f"{grid.titles(*prose)} could hold the text.", needs="text", ignorable=prose
-            )
+    prose = [column for column in filled if column in grid.free and grid.mostly(_PROSE.search, column)]
+    if prose and "title" in grid.roles and "text" not in grid.roles and not given:
+        problem = f"{grid.titles(*prose)} could hold the text."
+        raise file_set.unsure(grid, problem, needs="text", ignorable=prose)
     if not grid.roles or "doc_id" in grid.roles or given or grid.format != "Table":
         return
     first = int(grid.keys[0] in UNHEADED)

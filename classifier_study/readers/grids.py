@@ -34,5 +34,5 @@ def refuse_references(file: File) -> None:
     """Refuse a reference manager's file, naming what to save instead."""
     if file.suffix != ".csv" and (found := _REFERENCES.match(file.head, 0, 2000)):
         raise InputError(
-            f"{file.name} is in the {found.lastgroup} layout, which is not read. Export it as CSV instead."
+            f"{file.name} is in the {found.lastgroup} layout, which is not read. Export it as CSV."
         )

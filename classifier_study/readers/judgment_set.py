@@ -90,9 +90,8 @@ class JudgmentSet:
                 f"Many judgments are repeated, and {count:,} of {len(self._labels):,} conflict. If a column tells "
                 "the topics or the assessors apart, say which. If not, may the conflicting ones be left out?"
             )
-            self.file_set.ask(
-                self._first_conflict, Question("conflicts", text, {"leave-out": "Leave them out"})
-            )
+            question = Question("conflicts", text, {"leave-out": "Leave them out"})
+            self.file_set.ask(self._first_conflict, question)
         if count == len(self._labels):
             raise InputError(
                 f"{self._first_conflict}, and every other label conflicts too. Keep one label for each."

@@ -25,9 +25,7 @@ def read_judgments(
         judgments = JudgmentSet(file_set)
         for file in file_set.files():
             if file.syntax == "markup":
-                raise InputError(
-                    f"{file.name} is XML or HTML, not judgments. Give a table, qrels or a labelling tool's export."
-                )
+                raise InputError(f"{file.name} is XML or HTML, not judgments. Give a table or qrels.")
             refuse_references(file)
             _add_file(file_set, file, judgments)
         return judgments.judgments(), file_set.report

@@ -31,9 +31,8 @@ def normalise_label(text: str) -> str:
 
 def joined_classes(chosen: Any) -> str:
     """Write the one or more classes that a tool lists for a document as one label."""
-    return CLASS_MARK.join(
-        sorted({cell(each) for each in (chosen if isinstance(chosen, list) else [chosen])} - {""})
-    )
+    classes = set(map(cell, chosen if isinstance(chosen, list) else [chosen]))
+    return CLASS_MARK.join(sorted(classes - {""}))
 
 
 def are_usual(labels: Iterable[str]) -> bool:

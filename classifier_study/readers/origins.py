@@ -38,10 +38,9 @@ def origins(file_set: FileSet, file: File, grid: Grid, headed: str) -> tuple[str
         choices = {"folder": (folder, stem), "file": (stem, folder), "both": (f"{folder}/{stem}", "")}
         assessor, rest = choices[file_set.ask(file.name, FOLDERS)]
     topic = rest if file_set.has_answered(FILES, "topics") and rest else ONLY_TOPIC
-    # Among several files, each is an assessor.
     if not grid.sheet or grid.sheet.casefold() in map(str.casefold, grid.sample("assessor")):
         return topic, assessor
-    is_open = not (names_assessors or headed or file_set.several)
+    is_open = not (names_assessors or headed or file_set.several)  # Of several files, each is an assessor.
     if is_open and "topic" not in grid.roles:
         file_set.ask(file.name, SHEETS)
     is_assessor = (is_open and "topic" in grid.roles) or file_set.has_answered(SHEETS, "assessors")

@@ -33,9 +33,8 @@ def split_as_qrels(grid: Grid) -> Grid:
 def map_qrels(file_set: FileSet, grid: Grid) -> None:
     """If the table is qrels, and the user has not named other columns, check each line and give the roles."""
     roles = {"topic": 1, "doc_id": 3, "label": 4}
-    if not _is_qrels(grid) or any(
-        name != str(roles.get(role)) for role, name in file_set.options.column_pairs
-    ):
+    is_overruled = any(name != str(roles.get(role)) for role, name in file_set.options.column_pairs)
+    if is_overruled or not _is_qrels(grid):
         return
     if grid.header:
         file_set.note(f"{grid.name}: “{' '.join(grid.header)[:80]}” is taken as a title.", once="title")

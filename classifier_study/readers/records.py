@@ -37,7 +37,7 @@ def json_grid(file_set: FileSet, file: File, *, labels: bool) -> Grid:
         raise _not_read(file)
     # In a wide table any record may add an assessor, and a list of documents is held whole anyway.
     whole = not (tool or has_label) if labels else file.unit == "record"
-    grid = records_grid(file_set, file.name, file.unit, rows if tool else records, cell, whole=whole)
+    grid = records_grid(file_set, file.name, file.unit, rows if tool else records, whole=whole)
     if tool:
         grid.format, grid.preset = tool, {"label": [c for c, key in enumerate(grid.header) if key == "label"]}
     return grid
@@ -68,44 +68,33 @@ def _members(file: File, value: dict[str, Any], *, labels: bool) -> list[Any]:
 
 
 def _doccano(file: File, record: dict[str, Any], *, labels: bool) -> dict[str, Any]:
-    meta = record.get("meta") or record.get("metadata")
     given = next((record[key] for key in _LABEL_LISTS if key in record), None)
-    classes = given if isinstance(given, list) else [given]
+    # Lists within it are spans. Grades side by side are several assessors' or documents', not classes.
+    classes = [it for it in (given if isinstance(given, list) else [given]) if not isinstance(it, list)]
     if labels and len(classes) > 1 and all(is_number(cell(it)) for it in classes):
-        raise _not_read(
-            file
-        )  # Grades side by side are several assessors' or documents', not the classes of one.
-    fields = {
-        key: it
-        for key, it in (record | meta if isinstance(meta, dict) else record).items()
-        if key not in _LABEL_LISTS
-    }
-    return fields | {
-        "label": joined_classes([it for it in classes if not isinstance(it, list)])
-    }  # Lists are spans.
+        raise _not_read(file)
+    for meta in objects([record.get("meta") or record.get("metadata")]):
+        record = record | meta
+    fields = {key: value for key, value in record.items() if key not in _LABEL_LISTS}
+    return fields | {"label": joined_classes(classes)}
 
 
 def _data(task: dict[str, Any]) -> dict[str, Any]:
-    """Return what was imported into a task of Label Studio, less what would pass for its label or assessor."""
-    fields = task["data"] if isinstance(task.get("data"), dict) else {}
-    own = {
-        key: it for key, it in fields.items() if not (NAMES.has("label", key) or NAMES.has("assessor", key))
-    }
-    return {"id": task.get("id"), **own}
+    return {"id": task.get("id"), **(task["data"] if isinstance(task.get("data"), dict) else {})}
 
 
 def _annotations(file_set: FileSet, file: File, tasks: Iterable[Record]) -> Iterator[Record]:
     """Yield a record for each answer in Label Studio's tasks. If the form asked several questions, each is a topic."""
     rows = []
     for number, task in tasks:
+        data = _data(task)  # An imported field must not pass for the annotation's own label or assessor.
+        data = {key: data[key] for key in data if not (NAMES.has("label", key) or NAMES.has("assessor", key))}
         for annotation in objects(task.get("annotations") or task.get("completions")) or [{}]:
             if not (answers := [] if annotation.get("was_cancelled") else list(_answers(annotation))):
-                file_set.skip(
-                    file.name, f"task {cell(task.get('id'))} was skipped, or has no annotation", number
-                )
+                file_set.skip(file.name, "the task was skipped, or has no annotation", number)
             user = annotation.get("completed_by")
             name = cell(user.get("email") or user.get("id") if isinstance(user, dict) else user)
-            fields = _data(task) | {"assessor": name or "/".join(file.path)}
+            fields = data | {"assessor": name or "/".join(file.path)}
             rows += [(number, question, fields | {"label": label}) for question, label in answers]
     several = len({question for _, question, _ in rows}) > 1
     for number, question, row in rows:

@@ -37,15 +37,9 @@ class JudgmentTable:
         if not given >= {"label", "doc_id"}:
             assessor = ("assessor",) if self._names_assessors() else ()
             assign_named(file_set, grid, "topic", *assessor, "title", "doc_id", "text")
-        if (
-            "assessor" in grid.roles
-            and "doc_id" not in given
-            and grid.is_unique("doc_id")
-            and grid.repeats("text")
-        ):
-            problem = (
-                "the texts repeat and the ids do not, so these may be the ids of rows, not of documents."
-            )
+        could_be_rows = "assessor" in grid.roles and "doc_id" not in given and grid.is_unique("doc_id")
+        if could_be_rows and grid.repeats("text"):
+            problem = "the texts repeat and the ids do not, so these may be the ids of rows."
             raise file_set.unsure(grid, problem, ignorable=grid.roles["doc_id"])
         if len(grid.free) == 1:
             grid.assign("label", *NAMES.columns("label", grid.free))
@@ -66,10 +60,9 @@ class JudgmentTable:
         named, ids = (NAMES.columns(role, grid.free) for role in ("assessor", "doc_id"))
         if len(named) == 1 and grid.keys[named[0]].startswith("user"):
             return grid.repeats(named[0], 0.5) or any(grid.repeats(column, 0) for column in ids)
-        could_be_numbered = len(named) == 1 and (
-            grid.has_numbers(named[0]) or NAMES.has("label", *grid.header)
-        )
-        return could_be_numbered or not all(are_usual(grid.sample(column)) for column in named)
+        if len(named) == 1 and (grid.has_numbers(named[0]) or NAMES.has("label", *grid.header)):
+            return True  # Assessors may be numbered.
+        return not all(are_usual(grid.sample(column)) for column in named)
 
     def _read(self) -> Iterator[Row]:
         grid = self.grid
@@ -99,9 +92,8 @@ class JudgmentTable:
     def add_to(self, judgments: JudgmentSet) -> None:
         """Add each label. A column's header names its assessor or, where those are known already, its topic."""
         file_set, grid = self.file_set, self.grid
-        is_known = "assessor" in grid.roles or any(
-            file_set.has_answered(it, "assessors") for it in (FILES, SHEETS)
-        )
+        as_told = file_set.has_answered(FILES, "assessors") or file_set.has_answered(SHEETS, "assessors")
+        is_known = as_told or "assessor" in grid.roles
         headed = "" if not self.by_column else "topic" if is_known else "assessor"
         file_set.found(f"Table with a column for each {headed}" if headed else grid.format, grid)
         topic, assessor = origins(file_set, self.file, grid, headed)

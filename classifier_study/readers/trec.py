@@ -64,9 +64,7 @@ def _text(document: str) -> str:
         elif not inside and name in _TITLES | _BODIES | _NOT_TEXT:
             part, inside = "title" if name in _TITLES else "body" if name in _BODIES else "none", name
     parts[part].append(document[position:])
-    pieces = (
-        " ".join(" ".join(words).split()) for words in (parts["title"], parts["body"] or parts["other"])
-    )
+    pieces = (" ".join(" ".join(it).split()) for it in (parts["title"], parts["body"] or parts["other"]))
     return _ENTITY.sub(_character, "\n".join(filter(None, pieces)))
 
 

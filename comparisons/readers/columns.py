@@ -108,10 +108,8 @@ def _check_single_list(file_set: FileSet, grid: Grid, kind: Kind | None, words: 
     elif is_terms or not (words or (kind and not file_set.several and len(grid.free) > 9)):
         return
     grid.assign("headword", *filter(grid.repeats, words[:1]))
-    others = words or list(grid.free)
-    raise file_set.unsure(
-        grid, f"{grid.titles(*others)} could hold headwords or items too.", ignorable=others
-    )
+    problem = f"{grid.titles(*(words or grid.free))} could hold headwords or items too."
+    raise file_set.unsure(grid, problem, ignorable=words or grid.free)
 
 
 def _assign_headword(file_set: FileSet, grid: Grid, kind: Kind | None) -> None:

@@ -38,9 +38,7 @@ class Entries:
         """How many times each headword's rows start."""
         self.size = 0
         self._shared: dict[object, object] = {}
-        self._marks = {
-            role: decimal_mark(grid.sample(role), counts=role == "frequency") for role in NUMBER_ROLES
-        }
+        self._marks = {it: decimal_mark(grid.sample(it), counts=it == "frequency") for it in NUMBER_ROLES}
 
     def column(self, column: Column) -> Iterator[list[Any]]:
         """Yield each list's values in one column."""

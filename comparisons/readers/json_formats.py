@@ -61,8 +61,9 @@ def _layout(
         refuse_leftovers(grid)
         return Layout(grid, unordered=any(isinstance(it, dict) for _, it in islice(_lists(fields), 20)))
     # A record such as {"word": "river", "neighbours": [...]} is a row whose list is printed in a cell.
-    has_lists = NAMES.has("item", *(key for key in fields if _is_list(fields[key])))
-    grid = records_grid(file_set, file.name, file.unit, records, _printed if has_lists else cell)
+    if NAMES.has("item", *(key for key in fields if _is_list(fields[key]))):
+        records = ((number, {key: _printed(it[key]) for key in it}) for number, it in _objects(file, records))
+    grid = records_grid(file_set, file.name, file.unit, records, whole=False)
     grid.format = "JATE" if "string" in grid.header else grid.format
     return table_layout(file_set, grid, kind)
 

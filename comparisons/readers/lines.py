@@ -27,9 +27,7 @@ _TWO_CELLS = [
     re.compile(r"(.{1,500}?)(?:(?<=\D):|: | ?= | [-–] | [-=]> )(-?\d[\d.,eE-]{0,40})"),  # rotor: 0.4
     re.compile(r"(.{1,500}) \((-?\d*[.,]?\d+)\)"),  # rotor (0.4)
 ]
-_SCORED_NEIGHBOURS = re.compile(
-    r"\S+ \S+[ :]-?[\d.,]+ [^\d\s]\S*[ :]-?[\d.,]+( |$)"
-)  # river stream 0.6 lake 0.5
+_SCORED_NEIGHBOURS = re.compile(r"\S+ \S+[ :]-?[\d.,]+ [^\d\s]\S*[ :]-?[\d.,]+( |$)")  # sea bay 0.6 gulf 0.5
 _PPRINTED = re.compile(r"^\[?(\((?:(?!\), ).){1,600}\))[,\]]$")  # A line of a list that pprint wrote.
 _QUOTED_BY_R = re.compile(r'"[^"]*" ["\d-]')
 

@@ -17,6 +17,7 @@ from evalsite.core.reading.grid import Grid, Row
 
 FORMAT = "Headwords followed by their neighbours"
 _SCORED = re.compile(r"(.{1,200}?)(?:(?<=\D): ?| \(| (?=\S*[.,]))(-?\d*[.,]?\d+(?:[eE]-?\d+)?)\)?")
+_PLACE = re.compile(r"\D*(\d{1,9})$")
 _SPACES = r"\s+"
 _SEPARATORS = {
     r"\D[,;|\n]|[,;|]\D|[、，]": r"[;|\n、，]|,(?!\d)|(?<!\d),",
@@ -46,21 +47,16 @@ def assign_neighbours(file_set: FileSet, grid: Grid, kind: Kind | None) -> bool:
 
 def _headed_as_lists(file_set: FileSet, grid: Grid) -> list[int]:
     """Return the columns headed "neighbour 1", "score 1" and so on, or the one with a list of neighbours."""
-    places = {
-        c: int(found[1]) for c, key in enumerate(grid.keys) if (found := re.fullmatch(r"\D*(\d{1,9})", key))
-    }
+    places = {column: int(found[1]) for column, key in enumerate(grid.keys) if (found := _PLACE.match(key))}
     series = sorted(places, key=places.__getitem__)
     has_headword = "headword" in grid.roles or set(NAMES.columns("headword", grid.free)) - set(series)
     if has_headword and sum(holds_words(grid, column) for column in series[:6]) > 1:
         return series
     printed = [column for column in NAMES.columns("item", grid.free) if grid.mostly(is_printed, column)]
-    lists = printed or [
-        column for column in NAMES.columns("neighbours", grid.free) if _separator(grid, column)
-    ]
+    lists = printed or [c for c in NAMES.columns("neighbours", grid.free) if _separator(grid, c)]
     if lists[1:]:
-        raise file_set.unsure(
-            grid, f"{grid.titles(*lists)} could each be the neighbours.", ignorable=lists[1:]
-        )
+        problem = f"{grid.titles(*lists)} could each be the neighbours."
+        raise file_set.unsure(grid, problem, ignorable=lists[1:])
     return lists
 
 

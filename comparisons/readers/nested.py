@@ -49,9 +49,8 @@ def is_score(value: Any) -> bool:
 
 def list_entries(name: str, listed: Any) -> Iterator[list[str]]:
     """Yield each item of a list, then any score and frequency. Whatever holds more than these is refused."""
-    if not isinstance(listed, list | dict) or (
-        type(listed) is list and len(listed) > 1 and {*map(type, listed)} == {Number}
-    ):
+    are_numbers = type(listed) is list and len(listed) > 1 and {*map(type, listed)} == {Number}
+    if are_numbers or not isinstance(listed, list | dict):
         raise not_read(name, f"{str(listed)[:60]} is not a list of items")
     for entry in map(list, listed.items()) if isinstance(listed, dict) else listed:
         match entry:
@@ -72,7 +71,5 @@ def list_entries(name: str, listed: Any) -> Iterator[list[str]]:
 @lru_cache(maxsize=64)
 def _entry_keys(keys: tuple[str, ...]) -> list[str]:
     """Return the keys of a record's item, score and frequency, if it has an item and no other key."""
-    found = [
-        next((key for key in keys if NAMES.has(role, key)), "") for role in ("item", "score", "frequency")
-    ]
+    found = [next((it for it in keys if NAMES.has(role, it)), "") for role in ("item", "score", "frequency")]
     return found if found[0] and set(found) >= set(keys) else []

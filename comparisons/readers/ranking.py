@@ -44,9 +44,7 @@ def ranked_lists(file_set: FileSet, entries: Entries, *, unordered: bool) -> Ite
     width = len(entries.columns)
     for key in list(entries.lists):
         values = entries.lists.pop(key)
-        own = {
-            role: column for at, role in enumerate(entries.columns) if _is_filled(column := values[at::width])
-        }
+        own = {role: cut for at, role in enumerate(entries.columns) if _is_filled(cut := values[at::width])}
         if by in own and (keys is None or key[:3] in keys) and (order := _order(own[by], by, _SIGNS[best])):
             own = {role: [column[row] for row in order] for role, column in own.items()}
         ranked = RankedList(*key[1:], *(own.get(role, []) for role in _LISTED))
@@ -87,10 +85,10 @@ def _best_rank(file_set: FileSet, entries: Entries) -> str:
     """Return which ranks come first. Some programs call a score a rank or a distance, though its highest is best."""
     are_fractions = any(0 < rank < 1 for own in entries.column("rank") for rank in own if rank)
     is_turned = entries.size - len(entries.lists) > 3 and _all_run(ge, entries, "rank")
-    is_open = are_fractions and (is_turned or "distance" not in entries.grid.keys)
-    return (
-        file_set.ask(entries.grid.name, BEST) if is_open and not _all_run(le, entries, "rank") else "lowest"
-    )
+    is_doubtful = are_fractions and (is_turned or "distance" not in entries.grid.keys)
+    if is_doubtful and not _all_run(le, entries, "rank"):
+        return file_set.ask(entries.grid.name, BEST)
+    return "lowest"
 
 
 def _best(file_set: FileSet, entries: Entries, by: str, *, unordered: bool) -> tuple[str, Headwords]:

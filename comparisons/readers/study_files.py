@@ -42,9 +42,8 @@ def refuse_study_table(grid: Grid) -> None:
     has_assessors = any(_ASSESSOR.fullmatch(key) for key in keys)
     if (has_ids and keys & _LABELS) or (keys & _TEXTS and has_assessors and not names_items):
         raise StudyFileError(grid.name, "judgments")
-    if (has_ids and keys & _TEXTS and not keys & {"score", "freq", "frequency", "rank"}) or (
-        not grid.header and _is_prose(grid)
-    ):
+    has_texts = keys & _TEXTS and not keys & {"score", "freq", "frequency", "rank"}
+    if (has_ids and has_texts) or (not grid.header and _is_prose(grid)):
         raise StudyFileError(grid.name, "documents")
     if keys & _IDS and not names_items:
         raise StudyFileError(grid.name, "judgments")

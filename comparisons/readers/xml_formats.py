@@ -119,6 +119,4 @@ def _tbx_rows(file_set: FileSet, file: File) -> Iterator[Row]:
         if language == wanted:
             yield term.sourceline or 0, ["", "", "", _text(term)]
         else:
-            file_set.skip(
-                file.name, f"a term in another language ({language}, not {wanted})", term.sourceline
-            )
+            file_set.skip(file.name, f"a term in {language or 'no language'}, not {wanted}", term.sourceline)

@@ -19,6 +19,8 @@ LINE_CHARACTERS = 10**7
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FORBIDDEN = re.compile("[\0\ud800-\udfff]")
+_NUL = "a NUL byte, so the file is binary or damaged. Save it again as UTF-8 text."
+_HALF = "a lone surrogate (half of a character). Remove it, or export again."
 
 
 class EncodingError(InputError):
@@ -40,7 +42,7 @@ def _refuse_half_characters(name: str, data: bytes) -> None:
     """Refuse Unicode with a lone surrogate in it, which chardet would pass as text in an older encoding."""
     encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8"
     with suppress(UnicodeDecodeError):
-        _refuse(_SURROGATE, name, 1, data.decode(encoding, "surrogatepass"))
+        refuse_characters(name, 1, data.decode(encoding, "surrogatepass"), _SURROGATE)
 
 
 def is_unicode(encoding: str) -> bool:
@@ -63,14 +65,14 @@ def decode(source: Source, encoding: str, progress: Progress) -> Iterator[str]:
     try:
         for block in source.blocks(progress):
             text = decoder.decode(block).replace("\ufeff", "")
-            _refuse(_FORBIDDEN, source.name, line, text)
+            refuse_characters(source.name, line, text)
             line += text.count("\n")
             yield text
         yield decoder.decode(b"", final=True)
     except UnicodeError as error:
         if isinstance(error, UnicodeDecodeError):
             before = error.object[: error.start].decode(encoding, "replace")
-            _refuse(_FORBIDDEN, source.name, line, before)  # No other encoding would mend a binary file.
+            refuse_characters(source.name, line, before)  # No other encoding would mend a binary file.
             line += before.count("\n")
         raise EncodingError(
             f"{source.name}, line {line}: this is not {encoding} text. The file may be binary or cut short. "
@@ -78,20 +80,11 @@ def decode(source: Source, encoding: str, progress: Progress) -> Iterator[str]:
         ) from None
 
 
-def _refuse(characters: re.Pattern[str], name: str, line: int, text: str) -> None:
+def refuse_characters(name: str, line: int, text: str, characters: re.Pattern[str] = _FORBIDDEN) -> None:
+    """Refuse a text, which starts on `line`, if it has a NUL or a lone surrogate."""
     if ("\0" in text or not text.isascii()) and (found := characters.search(text)):
-        raise forbidden_character(name, line + text.count("\n", 0, found.start()), found[0])
-
-
-def forbidden_character(name: str, line: int, character: str) -> InputError:
-    if character == "\0":
-        return InputError(
-            f"{name}, line {line}: there is a NUL byte, so the file is binary or damaged. "
-            "Save it again as UTF-8 text."
-        )
-    return InputError(
-        f"{name}, line {line}: there is a lone surrogate (half of a character). Remove it, or export again."
-    )
+        line += text.count("\n", 0, found.start())
+        raise InputError(f"{name}, line {line}: there is {_NUL if found[0] == chr(0) else _HALF}")
 
 
 def split_lines(name: str, blocks: Iterable[str]) -> Iterator[list[str]]:

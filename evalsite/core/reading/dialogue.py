@@ -69,9 +69,8 @@ class Dialogue:
         """Return the user's answer, or raise an `UnsureError` that asks for it."""
         if answer := self.offer(question):
             return answer
-        raise UnsureError(
-            f"{name}: {question.text}", replace(self.report, doubt=Doubt("question", question.key))
-        )
+        report = replace(self.report, doubt=Doubt("question", question.key))
+        raise UnsureError(f"{name}: {question.text}", report)
 
     def has_answered(self, question: Question, choice: str) -> bool:
         """Tell whether the user gave this answer. If so, the question stays in the report, and so on the form."""
@@ -102,9 +101,7 @@ class Dialogue:
         grid.free = dict.fromkeys(range(grid.breadth), "") | dict(enumerate(grid.header))
         for role, name in pairs:
             if role not in roles:
-                raise InputError(
-                    f"There is no column role called {role!r}. The roles are {', '.join(roles)}."
-                )
+                raise InputError(f"No column role is called {role!r}. The roles are {', '.join(roles)}.")
             if (column := grid.find(name)) is None:
                 raise self.unsure(grid, f"there is no column “{name}” to take as {role}.", needs=role)
             if grid.free.pop(column, None) is None:
@@ -128,9 +125,8 @@ class Dialogue:
             columns = names.columns(role, grid.free)
             grid.assign(role, *columns[:1])
             if len(columns) > 1:
-                raise self.unsure(
-                    grid, f"{grid.titles(*columns)} could each be the {role}.", ignorable=columns[1:]
-                )
+                problem = f"{grid.titles(*columns)} could each be the {role}."
+                raise self.unsure(grid, problem, ignorable=columns[1:])
 
 
 def _preview(grid: Grid) -> TablePreview:

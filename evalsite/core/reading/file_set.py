@@ -14,7 +14,7 @@ from evalsite.core.reading.delimited import delimited_grid
 from evalsite.core.reading.dialogue import Dialogue
 from evalsite.core.reading.finding import find_sources
 from evalsite.core.reading.grid import Grid
-from evalsite.core.reading.json_values import cell, is_json_lines, parse_json
+from evalsite.core.reading.json_values import is_json_lines, parse_json
 from evalsite.core.reading.names import Names
 from evalsite.core.reading.options import Doubt, Progress, ReadOptions, ReadReport, UnsureError
 from evalsite.core.reading.records import Record, Unwrap, json_records, records_grid
@@ -100,26 +100,19 @@ class FileSet(Dialogue):
             encoding = detected if decoding.is_unicode(detected) else encoding or source.encoding or detected
         self._encodings.setdefault(encoding, source.name)
         self.report.encoding = ", ".join(name for name in self._encodings if name != "ascii") or "ascii"
-        looks = [
-            f"{file} looks like {it}" for it, file in self._encodings.items() if not decoding.is_unicode(it)
-        ]
-        if len(looks) > 1:
-            raise decoding.EncodingError(
-                f"{listed(looks)}. Say which encoding the files that are not Unicode have."
-            )
+        if len(older := [name for name in self._encodings if not decoding.is_unicode(name)]) > 1:
+            looks = listed([f"{self._encodings[name]} looks like {name}" for name in older])
+            raise decoding.EncodingError(f"{looks}. Say which encoding the files that are not Unicode have.")
         return encoding
 
     def grids(self, file: File, names: Names) -> list[Grid]:
         """Return the sheets of a workbook, or the one table of a text or JSON file."""
         if file.syntax == "json":
-            return [records_grid(self, file.name, file.unit, file.records(names), cell)]
+            return [records_grid(self, file.name, file.unit, file.records(names), whole=False)]
         if file.syntax != "workbook":
             return [delimited_grid(file.name, file.head, file.lines(), names.including(self._named))]
         if not (sheets := list(workbook_grids(file.source, file.progress))):
-            self.skip(
-                file.name,
-                "it is not an XLSX or ODS workbook with any cells. Save it as one, or as plain text",
-            )
+            self.skip(file.name, "it is no XLSX or ODS workbook with any cells. Save it as one, or as text")
         return sheets
 
     def nothing_found(self, what: str) -> InputError:
@@ -131,9 +124,7 @@ class FileSet(Dialogue):
             return InputError(f"{skips[0].file} gives no {what}: {skips[0].reason.rstrip('.')}.{others}")
         name = skips[-1].file if skips else self.sources[0].name
         cause = f" (line {skips[-1].line}: {skips[-1].reason})" if skips else ""
-        return InputError(
-            f"{name} holds no {what}{cause}. Check that it is the right file, and is complete.{others}"
-        )
+        return InputError(f"{name} holds no {what}{cause}. Check that it is complete.{others}")
 
 
 @contextmanager

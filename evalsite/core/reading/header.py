@@ -52,9 +52,7 @@ class _Top:
         """Return the header with the names of the most roles, or else one in any language just above the data."""
         known = [len({cell for cell in row[:100] if cell in self.names}) for row in self.rows[:HEADER_ROWS]]
         named = [index for index, count in enumerate(known) if count and self._is_named_header(index, count)]
-        if (
-            named
-        ):  # Words of data, such as "include" and "relevant", may be names too, but seldom of several roles.
+        if named:  # Data such as "include" and "relevant" may be names too, but seldom of several roles.
             return max(named, key=self._count_roles) if named[1:] else named[0]
         if (index := self.first_data - 1) < 0:
             return None
@@ -102,9 +100,8 @@ class _Top:
         if [cells[0] for cells in self.rows[index : index + 3]] in (["", "0", "1"], ["", "1", "2"]):
             return True
         cells = list(filter(None, self.rows[index]))
-        if len(self.numeric) < self.usual and list(map(parse_number, cells)) == list(
-            range(max(2, len(cells)))
-        ):
+        numbers = list(map(parse_number, cells))
+        if len(self.numeric) < self.usual and numbers[1:] and numbers == list(range(len(cells))):
             return True  # So pandas heads nameless columns.
         stem = "".join(cells[1:2])[:-1]
         return not self.numeric and cells[1:4] == [f"{stem}{number}" for number in (1, 2, 3)]
@@ -119,7 +116,5 @@ class _Top:
         if self._heads_numbers(index):
             return all(map(max, usual, bracketed))
         # With no numbers to go by, the row must differ from the next, and "[UNK]" alone is an item.
-        is_alone = not any(cell[:1] in ("(", "[") for cell in self.rows[index + 1])
-        return (
-            not self._over_numbers(index) and all(bracketed) and is_alone and (len(words) > 1 or any(usual))
-        )
+        is_marked = all(bracketed) and not any(cell[:1] in ("(", "[") for cell in self.rows[index + 1])
+        return is_marked and not self._over_numbers(index) and (len(words) > 1 or any(usual))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from evalsite.core.errors import InputError
-from evalsite.core.reading.decoding import forbidden_character
+from evalsite.core.reading.decoding import refuse_characters
 
 COLUMNS = 1_000
 """An object with more keys than this holds words or ids, and is no record."""
@@ -35,9 +35,7 @@ def parse_json(name: str, text: str, line: int = 1) -> Any:
     try:
         return DECODER.decode(text)
     except RecursionError:
-        raise InputError(
-            f"{name} is JSON that is nested too deeply. Save it as a flat list of records."
-        ) from None
+        raise InputError(f"{name} is nested too deeply. Save it as a flat list of records.") from None
     except json.JSONDecodeError as error:
         raise InputError(
             f"{name}, line {line + error.lineno - 1}: this is not valid JSON ({error.msg.removesuffix(' at')}). "
@@ -48,9 +46,7 @@ def parse_json(name: str, text: str, line: int = 1) -> Any:
 def refuse_forbidden_escapes(name: str, text: str, line: int) -> None:
     for escape in _ESCAPE.finditer(text) if "\\u" in text else ():
         if escape[1]:
-            raise forbidden_character(
-                name, line + text.count("\n", 0, escape.start()), chr(int(escape[1], 16))
-            )
+            refuse_characters(name, line + text.count("\n", 0, escape.start()), chr(int(escape[1], 16)))
 
 
 def cell(value: Any) -> str:

@@ -50,18 +50,10 @@ def _columns(value: dict[str, Any], names: Names) -> list[list[Any]]:
     return members if is_even and not any(isinstance(it, list | dict) for it in members[0]) else []
 
 
-def records_grid(
-    dialogue: Dialogue,
-    name: str,
-    unit: str,
-    records: Iterable[Record],
-    show: Callable[[Any], str],
-    *,
-    whole: bool = False,
-) -> Grid:
+def records_grid(dialogue: Dialogue, name: str, unit: str, records: Iterable[Record], *, whole: bool) -> Grid:
     """Make a table of objects under their keys, or of lists and plain values with no header.
 
-    `show` makes a cell of a value. The records are streamed unless `whole`, so the first settle the columns.
+    The records are streamed unless `whole`, so the first of them settle the columns.
     """
     keys: dict[str, None] = {}
     is_settled = False
@@ -69,22 +61,17 @@ def records_grid(
     def rows() -> Iterator[Row]:
         for index, (number, value) in enumerate(it for it in records if it[1] not in (None, {})):
             if index and isinstance(value, dict) != bool(keys):
-                raise InputError(
-                    f"{name}, {unit} {number}: this is not like the other records. Mend or remove it."
-                )
+                raise InputError(f"{name}, {unit} {number}: this is unlike the others. Mend or remove it.")
             if not isinstance(value, dict):
                 yield number, list(map(cell, value if isinstance(value, list) else [value]))
                 continue
             if not is_settled:
                 keys.update(dict.fromkeys(value))
             elif late := value.keys() - keys:
-                dialogue.note(
-                    f"{name}, {unit} {number}: the key “{min(late)[:40]}” comes too late to be read.",
-                    once="key",
-                )
+                dialogue.note(f"{name}: the key “{min(late)[:40]}” comes too late to be read.", once="key")
             if len(keys) > COLUMNS or (whole and len(keys) > 100 and index * len(keys) > HELD_CELLS):
                 raise InputError(f"{name} has too many keys ({len(keys):,}). Give every record the same few.")
-            yield number, list(map(show, map(value.get, keys)))
+            yield number, list(map(cell, map(value.get, keys)))
 
     rest = rows()
     first, is_settled = list(rest) if whole else take_rows(rest, KEY_RECORDS), True

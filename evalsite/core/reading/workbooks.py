@@ -80,9 +80,7 @@ def _text(value: object) -> str:
 def _measure(source: Source, archive: zipfile.ZipFile, *, is_ods: bool) -> None:
     allowance = source.allowance
     allowance.unpack(source.name, archive.infolist())
-    spanned, used, characters = (
-        _ods_extent(_tags(archive, "content.xml")) if is_ods else _xlsx_extent(archive)
-    )
+    spanned, used, characters = _ods_extent(archive) if is_ods else _xlsx_extent(archive)
     allowance.spanned_cells += spanned
     allowance.filled_cells += used
     if spanned > WORKBOOK_CELLS or allowance.spanned_cells > SPARSE_CELLS + 10 * allowance.filled_cells:
@@ -125,9 +123,7 @@ def _xlsx_extent(archive: zipfile.ZipFile) -> tuple[int, int, int]:
             used += block.count(b"c>")
             uses.update(_SHARED_USE.findall(block))
         spanned += height * width
-    repeats = (
-        lengths[int(index)] * (count - 1) for index, count in uses.items() if int(index) < len(lengths)
-    )
+    repeats = (lengths[int(at)] * (count - 1) for at, count in uses.items() if int(at) < len(lengths))
     return spanned, used, sum(repeats)
 
 
@@ -156,17 +152,14 @@ def _shared_lengths(blocks: Iterator[bytes]) -> list[int]:
 
 
 def _column_number(letters: bytes) -> int:
-    number = 0
-    for letter in letters.upper():
-        number = 26 * number + letter - ord("A") + 1
-    return number
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(letters.upper()[::-1]))
 
 
-def _ods_extent(blocks: Iterator[bytes]) -> tuple[int, int, int]:
+def _ods_extent(archive: zipfile.ZipFile) -> tuple[int, int, int]:
     """Count as for XLSX. Here rows and cells say how often they repeat, and empty ones pad a sheet."""
     spanned = used = characters = height = width = row = column = 0
     row_repeats = 1
-    for block in blocks:
+    for block in _tags(archive, "content.xml"):
         characters += sum(map(int, _ODS_SPACES.findall(block)))
         for tag, attributes, text in _ODS_TAG.findall(block):
             repeats = int(found[1]) if (found := _ODS_REPEAT.search(attributes)) else 1
