@@ -1,12 +1,11 @@
 """TREC qrels: topic, a second column of several uses, document, grade."""
 
 import re
-from collections.abc import Iterator
 
 from classifier_study.readers.columns import NAMES
 from evalsite.core.numerals import is_number, parse_number
 from evalsite.core.reading.file_set import FileSet
-from evalsite.core.reading.grid import Grid
+from evalsite.core.reading.grid import Grid, Row
 from evalsite.core.reading.options import Question
 
 FORMAT = "TREC qrels"
@@ -41,7 +40,6 @@ def map_qrels(file_set: FileSet, grid: Grid) -> None:
     grid.format, grid.header, grid.width = FORMAT, [], None
     grid.preset = {role: [number - 1] for role, number in roles.items()}
     rows = [(line, _four_fields(grid, line, cells)) for line, cells in grid.rows()]
-    grid.top, grid.rest = [], iter(rows)
     latest: dict[tuple[str, str], str] = {}
     is_repeated = False
     for _, (topic, second, doc_id, _) in rows if len({cells[1] for _, cells in rows}) > 1 else ():
@@ -50,13 +48,13 @@ def map_qrels(file_set: FileSet, grid: Grid) -> None:
     if is_repeated and file_set.ask(grid.name, SECOND_COLUMN) == "judge":
         grid.preset["assessor"], latest = [1], {}
 
-    def if_latest(line: int, cells: list[str]) -> Iterator[list[str]]:
-        if latest.get((cells[0], cells[2]), cells[1]) == cells[1]:
-            yield cells
-        else:
-            file_set.skip(grid.name, f"document {cells[2][:60]} was judged again in a later round", line)
+    def is_latest(row: Row) -> bool:
+        line, (topic, second, doc_id, _) = row
+        if is_earlier := latest[topic, doc_id] != second:
+            file_set.skip(grid.name, f"document {doc_id[:60]} was judged again in a later round", line)
+        return not is_earlier
 
-    grid.edit(if_latest)
+    grid.replace_rows(filter(is_latest, rows) if latest else rows)
     if any(cells[3].startswith("-") for _, cells in rows):
         file_set.note("Some grades are negative. In qrels, -1 has meant “not judged” and -2 “junk”.")
 

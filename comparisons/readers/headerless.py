@@ -46,8 +46,8 @@ def tidy_bare_list(file_set: FileSet, grid: Grid, kind: Kind | None) -> None:
         del grid.top[:apart]
     if kind in (None, Kind.THESAURUS) and _has_a_column_each(file_set, grid):
         columns = zip_longest(*(cells for _, cells in grid.rows()), fillvalue="")
-        grid.top, grid.rest, grid.unit, grid.width = [], enumerate(map(list, columns), 1), "column", None
-        grid.edit(lambda _, cells: [cells] if any(cells) else [])
+        grid.replace_rows((number, list(cells)) for number, cells in enumerate(columns, 1) if any(cells))
+        grid.unit, grid.width = "column", None
     if kind is not Kind.TERMS and grid.mostly(_COLON.search, 0) and any(_LISTS.search(it) for it in lines):
         grid.edit(lambda _, cells: [[*filter(None, _COLON.split(cells[0].strip(), maxsplit=1)), *cells[1:]]])
         grid.width = None

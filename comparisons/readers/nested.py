@@ -16,8 +16,9 @@ from evalsite.core.reading.json_values import Number, cell, parse_json
 
 PRINTED = r"""[\[({][\[({]?(?:np\.\w+\()?['"].*[\])}]"""
 # The closing quote is optional, or a string that lacks it would be scanned again from each quote inside it.
-_STRING = r"""'(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?"""
-_TOKEN = re.compile(rf"np\.\w+\(({_STRING}|[^()]*)\)|({_STRING}|[()]|nan|None|(?<=['\"])\s+(?=['\"]))")
+_STRING = re.compile(r"""('(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?)""")
+_NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
+_NO_COMMA = re.compile(r"\0\s+(?=\0)")  # As NumPy prints an array.
 _IN_JSON = {"(": "[", ")": "]", "nan": "NaN", "None": "null"}
 
 
@@ -27,20 +28,23 @@ def is_printed(text: str) -> bool:
 
 def parse_printed(name: str, text: str) -> Any:
     """Parse a list that Python printed. Rewriting it as JSON takes far less time and memory than `literal_eval`."""
+    pieces = _STRING.split(text)
+    # What is between the strings is rewritten in one go. A NUL, which no file may hold, keeps each string's place.
+    frame = _NO_COMMA.sub("\0,", _NUMPY_SCALAR.sub(r"\1", "\0".join(pieces[::2])))
+    for python, in_json in _IN_JSON.items():
+        frame = frame.replace(python, in_json)
     try:
-        return parse_json(name, _TOKEN.sub(_in_json, text))
+        pieces[::2], pieces[1::2] = frame.split("\0"), map(_json_string, pieces[1::2])
+        return parse_json(name, "".join(pieces))
     except (InputError, SyntaxError, ValueError):
         raise not_read(name, f"“{text[:60]}” is not a whole list") from None
 
 
-def _in_json(found: re.Match[str]) -> str:
-    token = found[1] or found[2] or ""
-    if not token.startswith(("'", '"')):
-        return "," if token.isspace() else _IN_JSON.get(token, token)  # NumPy prints no commas.
-    if "\\" not in token:
-        return json.dumps(token[1:-1], ensure_ascii=False)
+def _json_string(literal: str) -> str:
+    if "\\" not in literal and '"' not in literal:
+        return f'"{literal[1:-1]}"'
     with warnings.catch_warnings(action="ignore"):
-        return json.dumps(ast.literal_eval(token))
+        return json.dumps(ast.literal_eval(literal))
 
 
 def is_score(value: Any) -> bool:

@@ -41,13 +41,14 @@ def ranked_lists(file_set: FileSet, entries: Entries, *, unordered: bool) -> Ite
         best = _best_rank(file_set, entries)
     else:
         best, keys = _best(file_set, entries, by, unordered=unordered)
+    entries.runs.clear()
     width = len(entries.columns)
     for key in list(entries.lists):
         values = entries.lists.pop(key)
         own = {role: cut for at, role in enumerate(entries.columns) if _is_filled(cut := values[at::width])}
         if by in own and (keys is None or key[:3] in keys) and (order := _order(own[by], by, _SIGNS[best])):
             own = {role: [column[row] for row in order] for role, column in own.items()}
-        ranked = RankedList(*key[1:], *(own.get(role, []) for role in _LISTED))
+        ranked = RankedList(*key[1:], *[own.get(role, []) for role in _LISTED])
         if "" in ranked.lemmas:
             ranked.lemmas = [lemma or item for lemma, item in zip(ranked.lemmas, ranked.items, strict=True)]
         if ranked.items:

@@ -47,12 +47,12 @@ class Grid:
     top: list[Row] = field(init=False, default_factory=list)
 
     def __post_init__(self) -> None:
-        self.rest = (row for row in self.rest if "".join(row[1]).strip())
-        self._fill_top()
+        self.replace_rows(row for row in self.rest if "".join(row[1]).strip())
 
-    def _fill_top(self) -> None:
-        more = take_rows(self.rest, self.top_rows - len(self.top), fewest=FEWEST_TOP_ROWS - len(self.top))
-        self.top += [(line, _tidy(cells)) for line, cells in more]
+    def replace_rows(self, rows: Iterable[Row]) -> None:
+        self.rest = iter(rows)
+        top = take_rows(self.rest, self.top_rows, fewest=FEWEST_TOP_ROWS)
+        self.top = [(line, _tidy(cells)) for line, cells in top]
 
     @property
     def name(self) -> str:
@@ -118,9 +118,7 @@ class Grid:
 
     def edit(self, change: Callable[[int, list[str]], Iterable[list[str]]]) -> None:
         """Replace each row by those that `change` makes of its line and cells: one, none or several."""
-        self.rest = ((line, new) for line, cells in self.rows() for new in change(line, cells))
-        self.top = []
-        self._fill_top()
+        self.replace_rows((line, new) for line, cells in self.rows() for new in change(line, cells))
 
     def resplit(self, split: Callable[[str], list[str]]) -> "Grid":
         rows = ((line, split(" ".join(cells).strip())) for line, cells in self.rows())
