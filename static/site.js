@@ -69,10 +69,29 @@ document.addEventListener("submit", (event) => {
       if (reachable) form.requestSubmit(submitter);
       reachable = false;
     });
-  } else sent = { form, submitter, at: event.timeStamp };
+  } else {
+    sent = { form, submitter, at: event.timeStamp };
+    if (form.dataset.keep) sessionStorage.removeItem(form.dataset.keep);
+  }
 });
 addEventListener("pageshow", () => (sent = null));
 addEventListener("beforeunload", (event) => saving?.failed && event.preventDefault());
+
+// data-keep="name" on a form: its unsent choices come back after another form has refreshed the page.
+document.addEventListener("change", ({ target: { form } }) => {
+  if (!form?.dataset.keep) return;
+  const choices = [...new FormData(form)].filter(([name]) => name !== "csrfmiddlewaretoken");
+  sessionStorage.setItem(form.dataset.keep, JSON.stringify(choices));
+});
+
+function restoreChoices(root) {
+  for (const form of root.querySelectorAll("form[data-keep]")) {
+    const choices = JSON.parse(sessionStorage.getItem(form.dataset.keep));
+    if (!choices) continue;
+    for (const [name, value] of choices) form.elements[name].value = value;
+    form.closest("details").open = true;
+  }
+}
 
 // data-upload: send the form with a progress bar. After an error the chosen files are still there.
 function upload(event) {
@@ -148,6 +167,7 @@ function swap(region, fresh) {
   const scrolled = parts(region, ".scroll").map((each) => each.scrollLeft);
   region.replaceWith(fresh);
   parts(fresh, "details").forEach((each, index) => (each.open = opened[index] ?? each.open));
+  restoreChoices(fresh);
   parts(fresh, ".scroll").forEach((each, index) => (each.scrollLeft = scrolled[index] ?? 0));
   parts(fresh, FOCUSABLE)[focused]?.focus({ preventScroll: true });
 }
@@ -237,4 +257,5 @@ document.addEventListener("change", async ({ target: { form } }) => {
   if (pressed && !answer.page.querySelector(".notice.error")) form.querySelector(pressed)?.click();
 });
 
+restoreChoices(document);
 followAll();

@@ -143,6 +143,6 @@ def no_item(file_set: FileSet, grid: Grid, words: list[int], kind: Kind | None) 
     else:
         for role, column in zip(reversed(roles), reversed(words), strict=False):
             grid.assign(role, column)
-    if len(words) > 1:
+    if len(words) > 1 and not any(map(grid.repeats, words)):
         problem += " If each column is a headword's list, save the table with a row for each item."
     return file_set.unsure(grid, problem, needs="" if "neighbours" in grid.roles else "item")

@@ -63,7 +63,8 @@ def _has_a_column_each(file_set: FileSet, grid: Grid) -> bool:
     columns = list(zip_longest(*(cells for _, cells in grid.top), fillvalue=""))
     across, down = sum(_is_faulty(cells) for _, cells in grid.top), sum(map(_is_faulty, columns))
     if across > down or (grid.unit == "row" and not down):  # Sheets that are made by hand often run down.
-        return file_set.ask(grid.name, RUN) == "columns"
+        first_row = " | ".join(grid.top[0][1])[:60]
+        return file_set.ask(f"{grid.name}, at “{first_row}”", RUN) == "columns"
     return not down and file_set.offer(RUN) == "columns"
 
 

@@ -54,7 +54,8 @@ def printed_lines(file_set: FileSet, grid: Grid, kind: Kind | None) -> Grid | No
     first = entries(body[0][1][0])
     shape = "terms"
     if len(body) > 1 and not first[0][1:]:
-        shape = "neighbours" if kind is Kind.THESAURUS else file_set.ask(grid.name, LISTS)
+        place = f"{grid.name}, at “{body[0][1][0][:60]}”"
+        shape = "neighbours" if kind is Kind.THESAURUS else file_set.ask(place, LISTS)
     elif len(body) > 1 and first[1:] and kind is not Kind.TERMS:
         raise not_read(grid.name, "its lists have no headwords")
 

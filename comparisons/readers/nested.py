@@ -19,7 +19,7 @@ PRINTED = r"""[\[({][\[({]?(?:np\.\w+\()?['"].*[\])}]"""
 _STRING = re.compile(r"""('(?:[^'\\]|\\.)*+'?|"(?:[^"\\]|\\.)*+"?)""")
 _NUMPY_SCALAR = re.compile(r"np\.\w+\(([^()]*)\)")
 _NO_COMMA = re.compile(r"\0\s+(?=\0)")  # As NumPy prints an array.
-_IN_JSON = {"(": "[", ")": "]", "nan": "NaN", "None": "null"}
+_IN_JSON = {"(": "[", ")": "]", "nan": "NaN", "None": "null", "\xa0": " "}
 
 
 def is_printed(text: str) -> bool:

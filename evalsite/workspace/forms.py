@@ -1,5 +1,6 @@
 """Form parts that both apps use: choosing files, and correcting how they were read."""
 
+import zlib
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
@@ -97,6 +98,12 @@ class CorrectionForm(forms.Form):
                     required=False,
                     initial=recognised.get(number, ""),
                 )
+
+    @property
+    def fingerprint(self) -> str:
+        """Name this form as it stands, so that choices made on it are not put back on one with other columns."""
+        state = repr((self.upload.options, self.report.preview, self.report.questions))
+        return f"{self.prefix}-{zlib.crc32(state.encode())}"
 
     def _named(self, start: str) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith(start)]

@@ -93,6 +93,25 @@ def test_a_waiting_page_says_that_the_server_is_away_and_that_its_draft_is_delet
     expect(tab.get_by_role("progressbar")).to_have_count(0)
 
 
+def test_columns_chosen_in_one_card_outlast_reading_the_other_again(researcher_tab):
+    tab, table = researcher_tab, "mot,voisin,poids\nriver,{0},0.2\nriver,lake,0.9\nbread,{0},0.5\n"
+    tab.goto("/comparisons/new/")
+    tab.get_by_label("Thesaurus").check()
+    tab.get_by_label("All the outputs at once").set_input_files(
+        [{"name": f"{it}.csv", "mimeType": "text/csv", "buffer": table.format(it).encode()} for it in "ab"]
+    )
+    press(tab, "Upload and preview")
+    roles, read_again = tab.get_by_label("poids"), tab.get_by_role("button", name="Read again")
+    roles.first.select_option("score")
+    roles.last.select_option("rank")
+    read_again.first.click()
+    expect(tab.get_by_text("“poids” as score")).to_be_visible()
+    expect(roles.last).to_have_value("rank")
+    read_again.click()
+    expect(tab.get_by_text("“poids” as rank")).to_be_visible()
+    expect(read_again).to_have_count(0)
+
+
 def test_a_wrong_file_is_replaced_in_its_card(researcher_tab, slow):
     tab = researcher_tab
     tab.goto("/comparisons/new/")
