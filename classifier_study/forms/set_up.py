@@ -1,6 +1,6 @@
 """The form that sets a study up."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -43,8 +43,9 @@ class SetUpForm(forms.Form):
         given = data or choices or {}
         posted = sum(key.startswith("merge-name-") for key in given)
         self.groups = [*saved.merge, *[""] * max(1, min(posted, limits.ASSESSORS) - len(saved.merge))]
-        self._add_authority(given)
-        self.fields["leave_out"] = self._checkboxes("Leave out", saved.leave_out)
+        merged = [given.get(f"merge-name-{number}") or group for number, group in enumerate(self.groups[:-1])]
+        self._add_authority(merged)
+        self.fields["leave_out"] = self._checkboxes("Leave out", saved.leave_out, merged)
         for number, group in enumerate(self.groups):
             self._add_group(number, group)
         self._add_labels(plan)
@@ -91,7 +92,7 @@ class SetUpForm(forms.Form):
         merged = [f"merged:{number}" for number in range(len(self.groups))]
         return {str(place): name for place, name in enumerate([*self.names, *merged])}
 
-    def _add_authority(self, given: Mapping[str, Any]) -> None:
+    def _add_authority(self, groups: Sequence[str]) -> None:
         about = "The assessor whose word counts. The others are the stand-ins."
         errors = {"required": "Choose the assessor whose word counts."}
         if len(self.names) > MOST_LISTED:
@@ -105,7 +106,6 @@ class SetUpForm(forms.Form):
             f"{each.name} ({counted(each.judgments, 'judgment')}, {counted(each.topics, 'topic')})"
             for each in self.contents.assessors
         ]
-        groups = [given.get(f"merge-name-{number}") or group for number, group in enumerate(self.groups[:-1])]
         merged = [f"{group} (merged)" for group in groups] or ["The majority of those merged below"]
         places = {name: place for place, name in enumerate([*self.names, *self.saved.merge])}
         self.fields["authority"] = forms.TypedChoiceField(
@@ -118,12 +118,12 @@ class SetUpForm(forms.Form):
             error_messages=errors,
         )
 
-    def _checkboxes(self, label: str, ticked: Collection[str]) -> forms.Field:
+    def _checkboxes(self, label: str, ticked: Collection[str], merged: Sequence[str] = ()) -> forms.Field:
         """Make a checkbox for each assessor or, in a large crowd, only for those who are ticked already."""
         shown = {
             place: name
-            for place, name in enumerate(self.names)
-            if len(self.names) <= MOST_LISTED or name in ticked
+            for place, name in enumerate([*self.names, *merged])
+            if len(self.names) <= MOST_LISTED or name in ticked or place >= len(self.names)
         }
         return forms.TypedMultipleChoiceField(
             label=label,
@@ -215,7 +215,7 @@ class SetUpForm(forms.Form):
         unjudged = {"unjudged"} if chosen["classes_as_topics"] else {"unjudged", UNLESS_CLASSES}
         return Settings(
             authority=self._authority(merge),
-            leave_out=tuple(self.names[place] for place in chosen["leave_out"]),
+            leave_out=tuple(filter(None, (self._name_at(place, merge) for place in chosen["leave_out"]))),
             relevant_labels=() if chosen["classes_as_topics"] else tuple(relevant),
             unjudged_labels=tuple(label for label, meaning in meanings.items() if meaning in unjudged),
             unjudged=chosen["unjudged"] or None,
@@ -224,15 +224,16 @@ class SetUpForm(forms.Form):
             **{name: chosen[name] for name in _AS_GIVEN},
         )
 
+    def _name_at(self, place: int, merged: Collection[str]) -> str:
+        """Name an assessor. After them, a place stands for a group's fields, and has no name if they merge nobody."""
+        if place < len(self.names):
+            return self.names[place]
+        name: str = self.cleaned_data[f"merge-name-{place - len(self.names)}"]
+        return name if name in merged else ""
+
     def _authority(self, merged: Collection[str]) -> str:
-        """Name the chosen authority. After the assessors, a place stands for a group's fields, filled in or not."""
         chosen: int | str = self.cleaned_data["authority"]
-        if isinstance(chosen, str):
-            return chosen
-        if chosen < len(self.names):
-            return self.names[chosen]
-        name: str = self.cleaned_data[f"merge-name-{chosen - len(self.names)}"]
-        if name not in merged:
+        if not (name := chosen if isinstance(chosen, str) else self._name_at(chosen, merged)):
             raise InputError(
                 "The authority is a merged assessor. Choose whom to merge, or another authority."
             )

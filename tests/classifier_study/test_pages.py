@@ -250,3 +250,13 @@ def test_a_class_that_usually_means_not_judged_stays_a_class_after_a_reload(sign
     for changes in ({"authority": 2, "classes_as_topics": True, "label-2": "relevant"}, {}):
         page = signed_in.post(url("setup", study.pk), choices(signed_in, study, **changes))
         assert [topic.name for topic in page.context["plan"].topics] == ["0", "1", "skip"]
+
+
+def test_a_merged_assessor_who_is_left_out_stays_so_until_unticked(signed_in, researcher):
+    drafts.set_up(
+        study := draft(researcher), replace(QUICK, merge={"pool": ("junior",)}, leave_out=("pool",))
+    )
+    as_shown = choices(signed_in, study)
+    for change, left_out in [({}, ("pool",)), ({"merge-name-0": "team"}, ("team",)), ({"leave_out": []}, ())]:
+        page = signed_in.post(url("setup", study.pk), as_shown | change)
+        assert page.context["plan"].settings.leave_out == left_out
