@@ -142,7 +142,7 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "evalsite.workspace.rendering.Renderer"
+FORM_RENDERER = "evalsite.workspace.rendering.FormRenderer"
 
 STATIC_URL = f"{_public.path}/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
@@ -184,7 +184,7 @@ REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["evalsite.api.authentication.BearerToken"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_PARSER_CLASSES": ["evalsite.workspace.api.transport.Parser"],
-    "DEFAULT_RENDERER_CLASSES": ["evalsite.workspace.api.transport.Renderer"],
+    "DEFAULT_RENDERER_CLASSES": ["evalsite.workspace.api.transport.JsonRenderer"],
     "DEFAULT_PAGINATION_CLASS": "evalsite.workspace.api.transport.Paging",
     "DEFAULT_SCHEMA_CLASS": "evalsite.workspace.api.schema.Schema",
     "EXCEPTION_HANDLER": "evalsite.workspace.api.errors.handle",

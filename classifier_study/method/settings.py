@@ -27,7 +27,7 @@ STEMMERS = {
 }
 
 
-class Number(NamedTuple):
+class NumericSetting(NamedTuple):
     """A numeric setting, described once for the form, the API and the command line."""
 
     label: str
@@ -41,26 +41,28 @@ class Number(NamedTuple):
 
 
 NUMBERS = {
-    "min_relevant": Number(
+    "min_relevant": NumericSetting(
         "Fewest relevant documents",
         "Keep a topic only if each assessor found this many relevant.",
         1,
         limits.TOPIC_DOCUMENTS,
     ),
-    "min_coverage": Number(
+    "min_coverage": NumericSetting(
         "Least coverage",
         "In a topic, drop a stand-in who covers less than this share of what the best-covering one does.",
         0.0,
         1.0,
     ),
-    "recall": Number("Recall target", "The share of relevant documents that a review must find.", 0.01, 1.0),
-    "simulations": Number(
+    "recall": NumericSetting(
+        "Recall target", "The share of relevant documents that a review must find.", 0.01, 1.0
+    ),
+    "simulations": NumericSetting(
         "Simulated assessors", "For each topic. 0 leaves that experiment out.", 0, limits.SIMULATIONS
     ),
-    "folds": Number("Folds", "Each is ranked by a classifier trained on the others.", 2, 20),
-    "inner_folds": Number("Inner folds", "For turning margins into probabilities.", 2, 10),
-    "c": Number("SVM cost C", "Higher values fit the training labels more closely.", 0.01, 100.0),
-    "seed": Number("Seed", "The same seed gives the same result.", 0, 2**32 - 1),
+    "folds": NumericSetting("Folds", "Each is ranked by a classifier trained on the others.", 2, 20),
+    "inner_folds": NumericSetting("Inner folds", "For turning margins into probabilities.", 2, 10),
+    "c": NumericSetting("SVM cost C", "Higher values fit the training labels more closely.", 0.01, 100.0),
+    "seed": NumericSetting("Seed", "The same seed gives the same result.", 0, 2**32 - 1),
 }
 
 

@@ -32,7 +32,7 @@ class Parser(parsers.BaseParser):
         return decode(parser_context["request"].body)  # Django limits the size of `body`.
 
 
-class Renderer(renderers.JSONRenderer):
+class JsonRenderer(renderers.JSONRenderer):
     """Writes dataclasses, and an undefined number as null. The framework's own renderer refuses both."""
 
     def render(self, data: Any, accepted_media_type: Any = None, renderer_context: Any = None) -> bytes:
