@@ -44,16 +44,21 @@ def assign_labels(file_set: FileSet, grid: Grid, keys: list[Key], values: dict[i
         odd = _off_the_scale(grid, {c: counts[c] for c in labels}, constant if named or labels[2:] else set())
         odd += [c for c in _doubtful(grid, counts, labels, named) if c not in {*odd, *constant}]
         problem = f"{grid.titles(*odd)} may or may not hold an assessor's labels."
-    grid.assign("label", *([c for c in labels if c not in odd] or odd[: 1 if is_long else None]))
-    if odd:
-        raise file_set.unsure(grid, problem, ignorable=[column for column in odd if column in grid.free])
+    usual = [column for column in odd if are_usual(counts[column])]
+    suggested = odd[:1] if is_long else usual or odd
+    grid.assign("label", *([column for column in labels if column not in odd] or suggested))
     # An unused column may group the rows and tell a document's apart, as "model" would.
     for column in sorted(counts.keys() & grid.free) if labels and len(set(keys)) < len(keys) else ():
         is_group = 1 < len(counts[column]) <= len(keys) / 2
         if is_group and len(set(zip(keys, values[column], strict=True))) == len(keys):
-            grid.assign(role := "topic" if "assessor" in grid.roles else "assessor", column)
-            problem = f"{grid.titles(column)} tells a document's rows apart. Is it the {role}?"
+            grid.assign("assessor" if is_long and "assessor" not in grid.roles else "topic", column)
+            more = f" Also, {problem}" if set(odd) - {column} else ""
+            problem = (
+                f"{grid.titles(column)} tells a document's rows apart, as a topic or an assessor would.{more}"
+            )
             raise file_set.unsure(grid, problem, ignorable=[column])
+    if odd:
+        raise file_set.unsure(grid, problem, ignorable=[column for column in odd if column in grid.free])
     return not is_long
 
 

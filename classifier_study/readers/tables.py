@@ -83,11 +83,17 @@ class JudgmentTable:
 
     def lacking(self) -> UnsureError:
         """Make the error for a table whose ids or labels were not found."""
-        what, role = ("labels", "label") if self.has_ids else ("document ids", "doc_id")
-        problem = f"it is not clear which column holds the {what}."
-        if "text" in self.grid.roles and "assessor" not in self.grid.roles:
-            problem += " It looks like documents."
-        return self.file_set.unsure(self.grid, problem, needs=role)
+        grid = self.grid
+        if self.has_ids:
+            looks = " It looks like documents." * ("text" in grid.roles and "assessor" not in grid.roles)
+            return self.file_set.unsure(
+                grid, f"it is not clear which column holds the labels.{looks}", needs="label"
+            )
+        grid.assign("doc_id", *[c for c, header in grid.free.items() if header.lower().endswith("id")][:1])
+        problem = (
+            "it is not clear which column holds the document ids. If none does, add one of ids or of texts."
+        )
+        return self.file_set.unsure(grid, problem, needs="doc_id")
 
     def add_to(self, judgments: JudgmentSet) -> None:
         """Add each label. A column's header names its assessor or, where those are known already, its topic."""

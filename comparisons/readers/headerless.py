@@ -8,6 +8,7 @@ from itertools import pairwise, zip_longest
 from comparisons.method.output import Kind
 from comparisons.readers.columns import BY_PLACE, NAMES, holds_words, no_item
 from comparisons.readers.leftovers import HEADING, RULE, not_read, refuse_leftovers, refuse_structure
+from comparisons.readers.nested import is_printed
 from comparisons.readers.parts_of_speech import is_tag
 from evalsite.core.numerals import decimal_mark, parse_numbers
 from evalsite.core.reading.file_set import FileSet
@@ -106,6 +107,12 @@ def assign_by_place(file_set: FileSet, grid: Grid, kind: Kind | None, *, known_t
     words = words or free[:1]  # Years and codes are items too.
     for column in sorted({*free} - {*words}):
         grid.assign(_number_role(grid.sample(column)[:50]), column)
+    if words[1:] and all(grid.mostly(is_printed, column) for column in words):
+        raise not_read(grid.name, "its cells are printed pairs or lists, with no headwords")
+    if kind is Kind.TERMS and len(words) == 2 and grid.repeats(words[0]):
+        grid.roles |= {"system": words[:1], "item": words[1:]}
+        problem = f"Choose that kind or, if {grid.titles(words[0])} names systems, say so."
+        raise file_set.unsure(grid, f"it looks like a thesaurus, not a term list. {problem}")
     roles = BY_PLACE.get(len(words), ())
     if not roles or grid.roles.keys() & roles or not _words_fit(grid, kind, words):
         raise no_item(file_set, grid, words, kind)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal, TypeVar
 
 from evalsite.core.errors import InputError
@@ -94,7 +95,10 @@ class TablePreview:
         """Say which column took which role, and which were not used."""
         names = {n: f"“{cell[:40]}”" if cell else f"column {n}" for n, cell in enumerate(self.columns, 1)}
         roles = self.role_by_number
-        used = [f"{name} as {roles[number]}" for number, name in names.items() if number in roles]
+        used: list[str] = []
+        for role, numbers in groupby(names, roles.get):
+            run = [names[number] for number in numbers if role]
+            used += [f"{name} as {role}" for name in ([f"{run[0]} to {run[-1]}"] if run[3:] else run)]
         unused = [name for number, name in names.items() if number not in roles]
         parts = {"Read": used, "Not used:": unused}
         return " ".join(f"{start} {listed(each, 40)}." for start, each in parts.items() if each)

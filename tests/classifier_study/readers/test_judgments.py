@@ -107,6 +107,21 @@ def test_a_column_that_tells_repeats_apart_is_never_passed_over(read, header, do
     assert len(read(content, columns={"assessor": header})[0]) == 2 * documents
 
 
+@pytest.mark.parametrize(
+    ("header", "row", "suggested"),
+    [
+        ("id,criterion,ann,bo", "d{half},c{odd},{odd},{odd}", {"doc_id": 1, "topic": 2, "label": [3, 4]}),
+        ("id,food,site,ann,bo", "d{n},f{third},s{odd},{odd},{odd}", {"doc_id": 1, "label": [4, 5]}),
+        ("stars,review_id,label", "{third},r{n},{odd}", {"doc_id": 2}),
+    ],
+)
+def test_a_question_about_columns_suggests_the_likeliest(read, header, row, suggested):
+    rows = (row.format(n=n, half=n // 2, odd=n % 2, third=n % 3) for n in range(12))
+    with pytest.raises(UnsureError) as asked:
+        read("\n".join([header, *rows]))
+    assert asked.value.report.preview.roles == suggested
+
+
 def test_many_conflicts_are_left_out_only_on_the_users_word(read):
     content = "doc_id,label\n" + "".join(f"d{n},1\nd{n},{int(n > 0)}\n" for n in range(20))
     with pytest.raises(UnsureError, match="If a column tells the topics or the assessors apart"):

@@ -177,7 +177,7 @@ def test_a_part_of_speech_after_the_item_is_asked_about_if_it_varies(read):
     ],
 )
 def test_the_wrong_kind_is_named_with_its_file(read, content, kind, looks):
-    with pytest.raises(InputError, match=f"out.csv looks like {looks}"):
+    with pytest.raises(InputError, match=f"out.csv(: it)? looks like {looks}"):
         read(content, kind)
 
 
@@ -310,6 +310,23 @@ def test_files_that_share_a_headword_are_asked_about_though_their_items_differ(t
         read_output([tmp_path], Kind.SKETCH)
     output, _ = read_output([tmp_path], Kind.SKETCH, ReadOptions(columns={"relation": "1", "item": "2"}))
     assert items(output) == {("bake", "objects"): ["bread", "pie"], ("brew", "objects"): ["tea", "ale"]}
+
+
+def test_terms_beside_the_measures_that_found_them_are_offered_as_systems(read):
+    with pytest.raises(UnsureError, match="if column 1 names systems") as asked:
+        read("t;rotor;5.3\nt;hub;5.2\nt;mast;4.9\npmi;hub;9.1\npmi;gear;8.2\n", Kind.TERMS)
+    assert asked.value.report.preview.roles == {"system": 1, "item": 2, "score": 3}
+
+
+def test_a_block_of_printed_pairs_is_refused_since_no_choice_of_columns_reads_it(read):
+    rows = ["\"('rotor', 0.5)\",\"('hub', 0.4)\"", "\"('mast', 0.6)\",\"('gear', 0.3)\""]
+    with pytest.raises(InputError, match="its cells are printed pairs"):
+        read("\n".join(["0,1", *rows]), Kind.TERMS)
+
+
+def test_a_run_of_columns_with_one_role_is_named_by_its_ends(read):
+    _, report = read("river\ta\tb\tc\td\nbread\te\tf\tg\th\n", Kind.THESAURUS)
+    assert report.preview.summary == "Read column 1 as headword and column 2 to column 5 as neighbours."
 
 
 def test_one_odd_term_in_a_long_list_is_a_term(read):
