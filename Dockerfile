@@ -1,8 +1,8 @@
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.14-slim-trixie AS build
 COPY . /source
 RUN python -m venv /opt/evalsite && /opt/evalsite/bin/pip install --no-cache-dir -c /source/constraints.txt '/source[sso]'
 
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-trixie
 # For figures that name topics and assessors in other scripts.
 RUN apt-get update \
     && apt-get install -y --no-install-recommends fonts-noto-core fonts-noto-cjk \

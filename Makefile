@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# The version in .python-version if it is installed, since every dependency has a wheel for it.
+PYTHON ?= $(shell command -v python$$(cat .python-version) || echo python3)
 BIN = .venv/bin
 INSTALL = $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 
@@ -20,7 +21,7 @@ check: .venv/has-tools
 	$(BIN)/python -m django makemigrations --check --dry-run --settings tests.settings
 
 $(BIN)/python:
-	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("evalsite needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 14) or sys.exit("evalsite needs Python 3.14 or later. Try: make PYTHON=/path/to/python3.14")'
 	$(PYTHON) -m venv .venv || { rm -rf .venv; exit 1; }
 
 .venv/has-product: pyproject.toml constraints.txt | $(BIN)/python

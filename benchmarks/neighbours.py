@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from gensim.models import KeyedVectors
 
 from benchmarks.figure import Figure
 from benchmarks.stopwatch import timed_command
 from comparisons.method.neighbours import nearest
 from comparisons.readers import read_outputs
 from comparisons.readers.vectors import NEIGHBOURS
+from tests.gensim_oracle import ask_gensim
 from tests.stack import Stack
 
 WORDS, DIMENSIONS, HEADWORDS = 200_000, 300, 2_000
@@ -20,27 +20,26 @@ WORDS, DIMENSIONS, HEADWORDS = 200_000, 300, 2_000
 def measure(site: Stack, label: str, seed: int) -> Iterator[Figure]:
     """Time both on the same made-up vectors: the search alone, and from a binary file to the lists."""
     random, path = np.random.default_rng(seed), Path(site.folder) / "vectors.bin"
-    made = KeyedVectors(DIMENSIONS)
-    made.add_vectors(
-        [f"w{row}" for row in range(WORDS)], random.standard_normal((WORDS, DIMENSIONS), np.float32)
+    vectors = random.standard_normal((WORDS, DIMENSIONS), np.float32)
+    words, rows = (
+        [f"w{row}" for row in range(WORDS)],
+        sorted(random.choice(WORDS, HEADWORDS, replace=False).tolist()),
     )
-    made.save_word2vec_format(str(path), binary=True)
-    rows = sorted(random.choice(WORDS, HEADWORDS, replace=False).tolist())
-    headwords, unit = [f"w{row}" for row in rows], made.get_normed_vectors()
+    headwords, unit = [words[row] for row in rows], vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    theirs = ask_gensim(
+        site.folder, words, vectors, {path.name: {"binary": True}}, headwords, topn=NEIGHBOURS
+    )
+    their_load, their_search = theirs["load"], theirs["search"]
 
     times = [time.perf_counter()]
-    model = KeyedVectors.load_word2vec_format(str(path), binary=True)
-    times.append(time.perf_counter())
-    theirs = [model.most_similar(word, topn=NEIGHBOURS) for word in headwords]
-    times.append(time.perf_counter())
     list(nearest(unit, rows, WORDS, NEIGHBOURS))
     times.append(time.perf_counter())
     ours = read_outputs([path], headwords=headwords)[0][""].lists
     times.append(time.perf_counter())
-    their_load, their_search, our_search, our_whole = np.diff(times).tolist()
+    our_search, our_whole = np.diff(times).tolist()
 
     # Cosines that differ in the seventh place may come in either order.
-    for ranked, pairs in zip(ours, theirs, strict=True):
+    for ranked, pairs in zip(ours, theirs["neighbours"].values(), strict=True):
         assert np.allclose(np.array(ranked.scores), [cosine for _, cosine in pairs], atol=2e-6)
     name = f"Neighbours of {HEADWORDS:,} words among {WORDS:,} vectors of {DIMENSIONS}"
     yield Figure(name, our_search, "s")

@@ -73,8 +73,8 @@ def settings_from(options: dict[str, Any]) -> Settings:
     merge: dict[str, tuple[str, ...]] = {}
     for name, members in given.pop("merge"):
         merge[name] = (*merge.get(name, ()), *filter(None, map(str.strip, members.split(","))))
-    sequences = {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
-    return Settings(**given | sequences, merge=dict(merge))
+    given |= {name: tuple(value) for name, value in given.items() if isinstance(value, list)}
+    return Settings(**given, merge=dict(merge))
 
 
 def add_prices(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import io
 from collections.abc import Callable, Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -15,8 +15,6 @@ from classifier_study.method.design.collection import Collection
 from classifier_study.method.experiments.doubts import Doubts
 from classifier_study.method.experiments.rankings import Rankings
 
-Record = TypeVar("Record", Collection, Doubts, Rankings)
-
 
 def pack(record: Collection | Doubts | Rankings) -> bytes:
     """Store arrays as they are, and lists of names as JSON."""
@@ -26,7 +24,7 @@ def pack(record: Collection | Doubts | Rankings) -> bytes:
     return _saved(np.savez, names=np.frombuffer(names, np.uint8), **arrays)
 
 
-def unpack(content: bytes, kind: type[Record]) -> Record:
+def unpack[Record: (Collection, Doubts, Rankings)](content: bytes, kind: type[Record]) -> Record:
     with np.load(io.BytesIO(content)) as stored:
         arrays = dict(stored)
     return kind(**msgspec.json.decode(arrays.pop("names").tobytes()), **arrays)

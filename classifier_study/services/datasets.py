@@ -35,7 +35,7 @@ def removed_on_failure(folder: Path) -> Iterator[None]:
     """Remove the new folder that a job writes in this block, if the job is cancelled or cannot write it."""
     try:
         yield
-    except (jobs.LeaseLostError, OSError):
+    except jobs.LeaseLostError, OSError:
         shutil.rmtree(folder, ignore_errors=True)
         with suppress(OSError):
             folder.parent.rmdir()
@@ -152,20 +152,20 @@ def forget_reading(dataset: Dataset) -> None:
     dataset.save()
 
 
-def load_collection(dataset: Dataset, settings: Settings | None = None) -> "Collection":
+def load_collection(dataset: Dataset, settings: Settings | None = None) -> Collection:
     """Load the judgments as they were read or, given settings, as a study uses them."""
     return _arranged(dataset.folder, settings) if settings else _collection_in(dataset.folder)
 
 
 @lru_cache(maxsize=1)
-def _arranged(folder: Path, settings: Settings) -> "Collection":
+def _arranged(folder: Path, settings: Settings) -> Collection:
     from classifier_study.method.design.arrangement import arrange
 
     return arrange(_collection_in(folder), settings)
 
 
 @lru_cache(maxsize=1)
-def _collection_in(folder: Path) -> "Collection":
+def _collection_in(folder: Path) -> Collection:
     """Load a collection, and keep it between a study's topics. Its folder never changes."""
     from classifier_study.method import storage
     from classifier_study.method.design import collection

@@ -77,21 +77,21 @@ def loaders(study: Study) -> Loaders:
     )
 
 
-def _every_ranking(study: Study) -> Iterator[tuple[str, "Rankings"]]:
+def _every_ranking(study: Study) -> Iterator[tuple[str, Rankings]]:
     """Fetch each topic by a query of its own. A pooler such as PgBouncer cannot keep a cursor open between them."""
     for number in list(study.runs.values_list("number", flat=True)):
         run = study.runs.get(number=number)
         yield run.result.topic, _rankings(run)
 
 
-def _rankings(run: TopicRun) -> "Rankings":
+def _rankings(run: TopicRun) -> Rankings:
     from classifier_study.method import storage
     from classifier_study.method.experiments.rankings import Rankings
 
     return storage.unpack(bytes(run.rankings), Rankings)
 
 
-def _doubts(study: Study) -> "Doubts | None":
+def _doubts(study: Study) -> Doubts | None:
     from classifier_study.method import storage
     from classifier_study.method.experiments.doubts import Doubts
 

@@ -72,7 +72,7 @@ def _vectors_file(study: Study, token: str) -> Path:
 
 
 @lru_cache(maxsize=1)
-def _features_in(path: Path) -> "csr_array":
+def _features_in(path: Path) -> csr_array:
     """Load the features once for all of a study's topics. No two builds share a path."""
     from classifier_study.method.storage import load_features
 
@@ -105,7 +105,7 @@ def run_features(job: Job) -> None:
             jobs.enqueue(study, REPORT_TASK, stage=jobs.Stage.REPORT)
 
 
-def _inputs(job: Job) -> tuple[Study, "Collection", "csr_array", Settings]:
+def _inputs(job: Job) -> tuple[Study, Collection, csr_array, Settings]:
     """Load what a job that trains needs."""
     lean = Study.objects.select_related("dataset__documents").defer("stored_plan", "dataset__stored_contents")
     study, settings = lean.get(pk=job.work_id), msgspec.convert(job.arguments["settings"], Settings)

@@ -89,7 +89,10 @@ def rechecked(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _take_files(
-    request: HttpRequest, pk: int, prefix: str, action: Callable[[Study, list[UploadedFile]], Study | None]
+    request: HttpRequest,
+    pk: int,
+    prefix: str,
+    action: Callable[[Study, list[UploadedFile[bytes]]], Study | None],
 ) -> HttpResponse:
     """Go to the study that the action gives or back to this one, or show why the files were refused."""
     study = access.managed(request, Study, pk)

@@ -85,7 +85,8 @@ class RulesForm(forms.Form):
 
     def rules(self, evaluators: int | None) -> Rules:
         """Give the rules as posted. `evaluators` is the number of people who will be invited."""
-        given = self.cleaned_data | {"headwords": lines_of(self.cleaned_data.get("headwords", ""))}
+        given = dict(self.cleaned_data)
+        given["headwords"] = lines_of(given.get("headwords", ""))
         given["evaluators"] = (evaluators or None) if given["minutes"] else None
         if "pairing" in self.posted:
             given["leave_out"] = self.posted.getlist("leave_out")

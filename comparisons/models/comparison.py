@@ -69,7 +69,7 @@ class Comparison(Work, RunningSettings):
     opened_at = models.DateTimeField(null=True)
     round = models.PositiveSmallIntegerField(default=1, help_text="Adding a system starts the next.")
 
-    def locked(self) -> "Comparison":
+    def locked(self) -> Comparison:
         """Fetch the comparison afresh, and make others who would change it wait for this transaction."""
         return Comparison.objects.select_for_update(no_key=True).get(pk=self.pk)
 
@@ -114,12 +114,12 @@ class Comparison(Work, RunningSettings):
         return self.state == self.State.DRAFT
 
     @property
-    def real_pages(self) -> models.QuerySet["Page"]:
+    def real_pages(self) -> models.QuerySet[Page]:
         """The pages that count, without the attention checks."""
         return self.pages.filter(is_check=False)
 
     @property
-    def checks(self) -> models.QuerySet["Page"]:
+    def checks(self) -> models.QuerySet[Page]:
         """The attention checks. SQLite would use no index for a plain `is_check=True`."""
         return self.pages.filter(is_check__in=[True])
 
@@ -194,7 +194,7 @@ class Addition(models.Model):
 class OpenedPages(models.Manager["Page"]):
     """Hides the pages that are staged for a round that has not opened."""
 
-    def get_queryset(self) -> models.QuerySet["Page"]:
+    def get_queryset(self) -> models.QuerySet[Page]:
         opened = super().get_queryset().exclude(comparison__state=Comparison.State.DRAFT)
         return opened.filter(round__lte=models.F("comparison__round"))
 

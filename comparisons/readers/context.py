@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TypeVar
 
 from evalsite.core.errors import InputError
 from evalsite.core.reading.file_set import open_file_set
@@ -11,7 +10,6 @@ from evalsite.core.reading.finding import find_sources
 from evalsite.core.reading.options import Progress, ReadOptions, ReadReport, Skip
 from evalsite.core.reading.plain import text_files
 
-T = TypeVar("T")
 Texts = Iterator[Iterator[str]]
 """Each file's text, in blocks."""
 
@@ -29,7 +27,7 @@ def check_corpus(paths: Sequence[Path]) -> None:
         raise InputError(f"{skip.file} gives no text: {skip.reason}.")
 
 
-def read_corpus(
+def read_corpus[T](
     paths: Sequence[Path], options: ReadOptions, progress: Progress, use: Callable[[Texts], T]
 ) -> tuple[T, ReadReport]:
     """Hand the texts to `use`, and give its result with the report on the files."""

@@ -36,7 +36,7 @@ def parse_printed(name: str, text: str) -> Any:
     try:
         pieces[::2], pieces[1::2] = frame.split("\0"), map(_json_string, pieces[1::2])
         return parse_json(name, "".join(pieces))
-    except (InputError, SyntaxError, ValueError):
+    except InputError, SyntaxError, ValueError:
         raise not_read(name, f"“{text[:60]}” is not a whole list") from None
 
 

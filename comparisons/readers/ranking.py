@@ -128,8 +128,10 @@ def _best(file_set: FileSet, entries: Entries, by: str, *, unordered: bool) -> t
 def _all_run(order: Callable[[float, float], bool], entries: Entries, by: str) -> bool:
     """Tell whether each score stands in `order` to the next, in every list."""
     lists = ([score for score in scores if score is not None] for scores in entries.column(by))
-    return all(all(map(order, known, known[1:])) for known in lists)
+    return all(all(map(order, known, known[1:], strict=False)) for known in lists)
 
 
 def _is_alphabetical(items: list[str]) -> bool:
-    return all(map(lt, items, items[1:])) or all(a.casefold() < b.casefold() for a, b in pairwise(items))
+    return all(map(lt, items, items[1:], strict=False)) or all(
+        a.casefold() < b.casefold() for a, b in pairwise(items)
+    )

@@ -37,7 +37,7 @@ def xml_layout(file_set: FileSet, file: File) -> Layout | None:
     return Layout(grid, kinds, corpora=corpora)
 
 
-def _elements(file: File) -> "Iterator[Element]":
+def _elements(file: File) -> Iterator[Element]:
     """Yield each element as it ends. It leaves the tree a block later, so memory does not grow with the file."""
     from lxml import etree
 
@@ -83,7 +83,7 @@ def _export_rows(file_set: FileSet, file: File, corpora: list[str]) -> Iterator[
             file_set.skip(file.name, failed_export(_text(element) or "an error element"))
 
 
-def _text(element: "Element") -> str:
+def _text(element: Element) -> str:
     """Return an element's text with that of its inline markup, but not of children that are fields."""
     text = element.text or ""
     for child in element if len(element) else ():
@@ -91,7 +91,7 @@ def _text(element: "Element") -> str:
     return text.strip()
 
 
-def _row(element: "Element", headword: str, pos: str, relation: str) -> Row:
+def _row(element: Element, headword: str, pos: str, relation: str) -> Row:
     """Make a row of an entry, whose fields are its attributes or its children."""
     get = {**{it.tag: _text(it) for it in element}, **element.attrib}.get if len(element) else element.get
     item = get("item") or get("str") or get("word") or _text(element)

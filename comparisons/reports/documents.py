@@ -59,7 +59,8 @@ def report(comparison: Comparison) -> str:
     """Write one HTML file that needs nothing else. It is made to be passed on, so it names nobody."""
     with snapshot():
         found = findings(Scope(comparison, anonymous=True))
-        context = page_context(found) | {"methods": paragraph(found.counted, found.result)}
+        context = page_context(found)
+        context["methods"] = paragraph(found.counted, found.result)
     shown = [each for name, each in context["charts"].items() if name != "ratings" or found.result.is_ranking]
     context |= {
         "stylesheet": (settings.ASSETS_DIR / "static" / "evalsite.css").read_text(encoding="utf-8"),

@@ -72,7 +72,7 @@ def _told_apart(names: Sequence[str], length: int) -> list[str]:
         start = max(0, len(commonprefix([name, *alike])) - length // 3)  # noqa: RUF071 - These are no paths.
         return shorten(f"…{name[start:]}", length)
 
-    return list(map(distinct, names, labels))
+    return list(map(distinct, names, labels, strict=True))
 
 
 def _colour(margin: float) -> str:

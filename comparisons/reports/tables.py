@@ -108,7 +108,7 @@ def pages(scope: Scope) -> Columns:
         "score_a": each.score_a,
         "score_b": each.score_b,
         "margin": each.margin,
-        "mean_margin": _objects(list(map(_share, each.margin.tolist(), each.cells.tolist()))),
+        "mean_margin": _objects(list(map(_share, each.margin.tolist(), each.cells.tolist(), strict=True))),
     }
     if scope.is_ranking:
         names = _pair_names(counted)

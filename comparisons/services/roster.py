@@ -85,8 +85,8 @@ def standings(evaluators: Iterable[Evaluator]) -> list[Standing]:
         )
         .values_list("evaluator", "finished", "time", "total", "lefts", "rights", "last", "first", "reached")
     )
-    for pk, *figures in rows:
-        found[pk] = Standing(found[pk].evaluator, *figures)
+    for row in rows:
+        found[row[0]] = Standing(found[row[0]].evaluator, *row[1:])
     checks = theirs.filter(page__is_check=True, finished_at__isnull=False).values_list("evaluator", margin)
     for pk, check_margin in checks:
         found[pk].checks.append(passed(check_margin))

@@ -51,7 +51,7 @@ def _delete_some_abandoned(comparison: Comparison, round: int) -> bool:
         if fresh.staged_token == fresh.pages_token:
             return False
         for rows in (Subject.objects, Page.with_staged):
-            batch = rows.filter(comparison=fresh, round=round).values("pk")[:ROWS_AT_ONCE]
+            batch = rows.filter(comparison=fresh, round=round).values_list("pk", flat=True)[:ROWS_AT_ONCE]
             if rows.filter(pk__in=batch).delete()[0]:
                 return True
         fresh.staged_token = fresh.pages_token

@@ -3,14 +3,13 @@
 import hashlib
 import re
 from base64 import b64encode
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
-from csp.decorators import csp_update
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.safestring import SafeString
+from django.views.decorators.csp import csp_override
 from rcssmin import cssmin
 from rjsmin import jsmin
 
@@ -24,7 +23,7 @@ def _joined(*names: str) -> str:
 
 
 def _allowing(text: str) -> list[str]:
-    return [f"'sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"]
+    return ["'self'", f"'sha256-{b64encode(hashlib.sha256(text.encode()).digest()).decode()}'"]
 
 
 _SCRIPTS = ("records", "outbox", "drawing", "evidence", "syncing", "keys", "voting")
@@ -32,18 +31,13 @@ STYLE = SafeString(cssmin(_RESEARCHERS_SECTION.sub("", _joined("evalsite.css", "
 SCRIPT = SafeString(jsmin(_joined(*(f"ballot/{name}.js" for name in _SCRIPTS))))
 _SCRIPT_KEYS = {*re.findall(r"\bt\.(\w+)", SCRIPT), "paused", "closed", "gone", "restored", "full", "busy"}
 
-View = TypeVar("View")
-_policy = {"style-src": _allowing(STYLE), "script-src": _allowing(SCRIPT)}
-# The library's own annotation allows a view no argument but the request.
-_allow_inlined = cast(Callable[[View], View], csp_update(_policy))
-
 
 def script_texts(language: str) -> dict[str, str]:
     """Pick those of the evaluator's texts that the script can show."""
     return {key: text for key, text in texts(language).items() if key in _SCRIPT_KEYS}
 
 
-@_allow_inlined
+@csp_override(settings.SECURE_CSP | {"style-src": _allowing(STYLE), "script-src": _allowing(SCRIPT)})
 def evaluator_page(
     request: HttpRequest, name: str, language: str, status: int = 200, **context: Any
 ) -> HttpResponse:

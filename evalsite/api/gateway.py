@@ -20,7 +20,7 @@ def gateway(get_response: View) -> View:
             return JsonResponse(error_body(404), status=404)
         from evalsite.api import urls
 
-        request.urlconf = urls  # type: ignore[attr-defined]
+        request.urlconf = urls  # type: ignore[assignment]
         response = get_response(request)
         if response.status_code == 301:
             # The redirect that adds a missing slash. After a 301, clients would repeat a POST as a GET.

@@ -6,7 +6,7 @@ from knox.models import AuthToken
 class Token(AuthToken):  # type: ignore[misc]
     """An API token. Only its hash and its first characters are stored."""
 
-    name: "models.CharField[str, str]" = models.CharField(
+    name: models.CharField[str, str] = models.CharField(
         max_length=100, help_text="What it is for, so that you know which to revoke."
     )
 

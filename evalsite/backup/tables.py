@@ -20,7 +20,7 @@ def stored_models(state: ProjectState) -> list[Model]:
     return [m for m in found if not m._meta.proxy and not m._meta.label_lower.startswith(LEFT_OUT)]
 
 
-def _fields(model: Model) -> list["models.Field[Any, Any]"]:
+def _fields(model: Model) -> list[models.Field[Any, Any]]:
     """Return the table's own fields. A model that inherits keeps the rest in its parent's table."""
     return [field for field in model._meta.local_fields if field.concrete]
 

@@ -40,7 +40,7 @@ def forward(entrance: socket.socket, environ: WSGIEnvironment, body: IO[bytes] |
         try:
             while (part := pickle.load(incoming)) is not None:
                 yield part
-        except (EOFError, pickle.UnpicklingError):
+        except EOFError, pickle.UnpicklingError:
             raise ChildProcessError("The process that was answering has stopped. Is memory short?") from None
 
 

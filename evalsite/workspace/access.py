@@ -10,7 +10,7 @@ from django.contrib.auth.models import User
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
-from evalsite.workspace.models import W, WorkQuerySet
+from evalsite.workspace.models import Work, WorkQuerySet
 
 
 def find_user(username: str) -> User | None:
@@ -19,7 +19,7 @@ def find_user(username: str) -> User | None:
     return next((user for user in User.objects.all() if user.username.casefold() == wanted), None)
 
 
-def search(request: HttpRequest, model: type[W], text: str) -> WorkQuerySet[W]:
+def search[W: Work](request: HttpRequest, model: type[W], text: str) -> WorkQuerySet[W]:
     """Find the work that the user may read and that has `text` in its name, in any letter case."""
     works = WorkQuerySet[W](model).visible_to(request.user).select_related("owner")
     if not (wanted := _folded(text)):
@@ -32,12 +32,14 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
 
 
-def managed(request: HttpRequest, model: type[W], pk: int) -> W:
+def managed[W: Work](request: HttpRequest, model: type[W], pk: int) -> W:
     """Find work that the user may change, as its owner or an admin."""
     return get_object_or_404(WorkQuerySet(model).managed_by(request.user), id=pk)
 
 
-def readable(request: HttpRequest, model: type[W], pk: int | None = None, token: str | None = None) -> W:
+def readable[W: Work](
+    request: HttpRequest, model: type[W], pk: int | None = None, token: str | None = None
+) -> W:
     """Find work that the user may read, or the work whose public results link has this token."""
     if pk is not None:
         return get_object_or_404(WorkQuerySet(model).visible_to(request.user), id=pk)

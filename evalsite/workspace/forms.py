@@ -55,7 +55,7 @@ class FilesField(forms.Field):
 
     widget = FilesInput({"data-megabytes": limits.UPLOAD_BYTES // 10**6})
 
-    def to_python(self, value: list[UploadedFile] | None) -> list[UploadedFile]:
+    def to_python(self, value: list[UploadedFile[bytes]] | None) -> list[UploadedFile[bytes]]:
         return value or []
 
 

@@ -3,7 +3,7 @@
 import secrets
 import uuid
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import msgspec
 from django.conf import settings
@@ -14,7 +14,6 @@ from django.urls import reverse
 from evalsite.core.reading.options import ReadOptions, ReadReport
 
 Visitor = User | AnonymousUser
-W = TypeVar("W", bound="Work")
 
 
 def new_token() -> str:
@@ -22,7 +21,7 @@ def new_token() -> str:
     return secrets.token_hex(16)
 
 
-class WorkQuerySet(models.QuerySet[W]):
+class WorkQuerySet[W: Work](models.QuerySet[W]):
     def managed_by(self, user: Visitor) -> Self:
         """Keep what the user may change: their own work, or everyone's for an admin."""
         if not user.is_authenticated:

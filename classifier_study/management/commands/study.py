@@ -110,7 +110,7 @@ class Command(EvalsiteCommand):
 
     def _read(
         self, texts: MutableMapping[str, str], settings: Settings, options: dict[str, Any]
-    ) -> "Collection":
+    ) -> Collection:
         """Read the judgments, and into `texts` the documents that the study can use."""
         from classifier_study.method.design.collection import collect
         from classifier_study.method.design.plan import textless_notes
@@ -135,7 +135,7 @@ class Command(EvalsiteCommand):
             self.note(note)
         return collection
 
-    def _read_vectors(self, path: Path, collection: "Collection", plan: Plan) -> "NDArray[np.float32]":
+    def _read_vectors(self, path: Path, collection: Collection, plan: Plan) -> NDArray[np.float32]:
         from classifier_study.method.design.vectors import vector_rows
         from classifier_study.readers.vectors import read_vectors
 
@@ -176,7 +176,7 @@ class Command(EvalsiteCommand):
             )
 
 
-def _arrange_and_plan(collection: "Collection", settings: Settings) -> tuple["Collection", Plan]:
+def _arrange_and_plan(collection: Collection, settings: Settings) -> tuple[Collection, Plan]:
     from classifier_study.method.design.arrangement import arrange
     from classifier_study.method.design.plan import plan_study
 

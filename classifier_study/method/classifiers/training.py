@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +17,6 @@ from classifier_study.method.settings import Settings
 # Problems times documents. Each call to the solver has a fixed cost, and this bounds its memory.
 _CELLS_A_CALL = 4_000_000
 
-Float = TypeVar("Float", np.float32, np.float64)
-
 
 def _groups(labels: NDArray[np.int8], problems_a_row: int) -> Iterator[slice]:
     """Split the rows of labels into slices that are small enough for one call to the solver."""
@@ -30,7 +28,9 @@ def as_labels(relevant: NDArray[np.bool_]) -> NDArray[np.int8]:
     return np.where(relevant, np.int8(1), np.int8(-1))
 
 
-def _own_fold(values: NDArray[Float], dealt: NDArray[np.int8], folds: int) -> NDArray[Float]:
+def _own_fold[Float: (np.float32, np.float64)](
+    values: NDArray[Float], dealt: NDArray[np.int8], folds: int
+) -> NDArray[Float]:
     """Pick each document's value from the problem that held it out, which undoes `hold_out`."""
     by_fold = values.reshape(-1, folds, values.shape[1])
     return np.take_along_axis(by_fold, np.atleast_2d(dealt)[:, None, :], axis=1)[:, 0]

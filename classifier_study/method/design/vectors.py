@@ -44,7 +44,7 @@ def unit_vector(doc_id: str, vector: ArrayLike, width: int) -> NDArray[np.float6
     """Scale a document's vector to unit length, or say what is wrong with it. Zeros stay zeros."""
     try:
         values = np.asarray(vector, np.float64)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         raise InputError(f"The vector of document {doc_id} is not a row of numbers.") from None
     if values.shape != (width,) or not width:
         raise InputError(

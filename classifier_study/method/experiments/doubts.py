@@ -18,5 +18,5 @@ class Doubts:
     def __len__(self) -> int:
         return len(self.doubts)
 
-    def __getitem__(self, part: slice | NDArray[np.intp] | NDArray[np.bool_]) -> "Doubts":
+    def __getitem__(self, part: slice | NDArray[np.intp] | NDArray[np.bool_]) -> Doubts:
         return Doubts(self.judgments[:, part], self.relevant[part], self.doubts[part])

@@ -37,7 +37,7 @@ def doubt(margins: NDArray[np.float32], relevant: NDArray[np.bool_]) -> Floats:
     document called relevant and `r - q` for the rest.
     """
     lower = np.searchsorted(np.sort(margins), margins)
-    return (lower - np.count_nonzero(~relevant)) * np.where(relevant, -1, 1) / len(margins)
+    return (lower - int(np.count_nonzero(~relevant))) * np.where(relevant, -1.0, 1.0) / len(margins)
 
 
 def retrain(

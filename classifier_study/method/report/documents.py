@@ -55,10 +55,10 @@ class Doubted:
 class Loaders:
     """Functions that load the documents and margins behind a report, each called only when it is needed."""
 
-    rankings: Callable[[], Iterable[tuple[str, "Rankings"]]]
+    rankings: Callable[[], Iterable[tuple[str, Rankings]]]
     """Gives each topic's name and margins in turn."""
-    collection: Callable[[], "Collection"]
-    doubts: Callable[[], "Doubts | None"]
+    collection: Callable[[], Collection]
+    doubts: Callable[[], Doubts | None]
     """None if the study made no list to recheck."""
     texts: Callable[[list[int], int], list[str]]
     """Gives the start of the documents at some places in `Collection.doc_ids`, up to a number of characters."""
@@ -72,7 +72,7 @@ class Loaders:
 class Disputes:
     """A topic's disputed documents, as a list for a paginator: only the slice asked for is fetched."""
 
-    def __init__(self, loaders: Loaders, topic: str, rankings: "Rankings") -> None:
+    def __init__(self, loaders: Loaders, topic: str, rankings: Rankings) -> None:
         self.loaders, self.topic, self.rankings = loaders, topic, rankings
         self.columns = rankings.disputed_columns()
 

@@ -22,12 +22,12 @@ class Outcome:
     loaders: documents.Loaders
     prices: Prices | None = None
 
-    def with_prices(self, prices: Prices) -> "Outcome":
+    def with_prices(self, prices: Prices) -> Outcome:
         """Give the same outcome with a table of costs among its files."""
         prices.check(self.report.assessors)
         return replace(self, prices=prices)
 
-    def nameless(self) -> "Outcome":
+    def nameless(self) -> Outcome:
         """Drop the topics' names, for a public figure. A name can come from a label's cell or a file's name."""
         return replace(self, results=[replace(each, topic="") for each in self.results])
 

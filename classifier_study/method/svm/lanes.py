@@ -8,7 +8,7 @@ Numba's cache watches only the kernel's own file: after a change here, change th
 
 import operator
 from collections.abc import Callable
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from llvmlite import ir
@@ -17,7 +17,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 from numpy.typing import NDArray
 
-LaneTable: TypeAlias = NDArray[np.void]
+type LaneTable = NDArray[np.void]
 """Rows of float32, with a lane for each problem."""
 
 _CACHE_LINE = 64

@@ -1,7 +1,5 @@
 """Around the kernel: check and prepare the data, solve the problems a bundle at a time, and find the intercepts."""
 
-from typing import TypeAlias
-
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
@@ -9,7 +7,7 @@ from scipy.sparse import csr_array
 from classifier_study.method.svm.descent import Bundle, Documents, descend
 from classifier_study.method.svm.lanes import empty_table
 
-Features: TypeAlias = csr_array | NDArray[np.float32]
+type Features = csr_array | NDArray[np.float32]
 """A row of unit length for each document: sparse TF-IDF, or dense vectors that the user gave."""
 
 LANES = 32
@@ -40,7 +38,8 @@ def margins(features: Features, labels: NDArray[np.int8], *, c: float = 1.0) -> 
     if not mixed.any():
         return result
     firsts: dict[bytes, int] = {}
-    twins = {problem: firsts.setdefault(labels[problem].tobytes(), problem) for problem in mixed.nonzero()[0]}
+    problems = np.flatnonzero(mixed).tolist()
+    twins = {problem: firsts.setdefault(labels[problem].tobytes(), problem) for problem in problems}
     distinct = list(firsts.values())
     documents = _prepare(features)
     bundle = _allocate(documents)

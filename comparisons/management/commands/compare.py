@@ -163,7 +163,8 @@ class _Unlisted:
         return self
 
     def add_argument(self, *names: str, **settings: Any) -> None:
-        self.parser.add_argument(*names, **settings | {"help": SUPPRESS})
+        settings["help"] = SUPPRESS
+        self.parser.add_argument(*names, **settings)
 
 
 def _rules(options: dict[str, Any]) -> Rules:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from math import ceil
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from comparisons.method.output import Kind
 from comparisons.method.pages.blinding import drop_one_sided_details
@@ -24,7 +24,6 @@ from comparisons.method.pages.relations import for_headword
 from comparisons.method.pages.rules import TERMS_PER_PAGE, Rules
 from comparisons.method.pages.selection import Selection
 
-T = TypeVar("T")
 Sketch = dict[int, KeyedList]
 """A system's lists for one headword, by their relations' places in the pairing."""
 
@@ -169,6 +168,6 @@ def band(terms: PageContent, number: int, bands: int) -> PageContent:
     return PageContent("", "", rows, terms.hidden)
 
 
-def _part(items: list[T], number: int, parts: int) -> list[T]:
+def _part[T](items: list[T], number: int, parts: int) -> list[T]:
     start, end = (-(-len(items) * each // parts) for each in (number, number + 1))
     return items[start:end]

@@ -49,7 +49,7 @@ class _Row:
     def has_room_for(self, systems: Collection[int]) -> bool:
         return all(system >= self.fixed and system not in self.names for system in systems)
 
-    def can_join(self, other: "_Row") -> bool:
+    def can_join(self, other: _Row) -> bool:
         return self.has_room_for(other.names) and other.has_room_for(self.names)
 
 

@@ -27,12 +27,12 @@ class Cells:
     pair: Ints
     value: Floats
 
-    def only(self, kept: Mask | Ints) -> "Cells":
+    def only(self, kept: Mask | Ints) -> Cells:
         return Cells(
             self.systems, self.evaluator[kept], self.subject[kept], self.pair[kept], self.value[kept]
         )
 
-    def as_one_pair(self) -> "Cells":
+    def as_one_pair(self) -> Cells:
         """Give the same cells as if they all set one system against one other."""
         return replace(self, systems=2, pair=np.zeros_like(self.pair))
 

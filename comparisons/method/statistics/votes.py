@@ -53,7 +53,7 @@ class Targets:
 class Totals:
     """The sums of each page, evaluator or pair."""
 
-    def __init__(self, votes: "Votes", groups: Ints, count: int) -> None:
+    def __init__(self, votes: Votes, groups: Ints, count: int) -> None:
         self.cells = np.bincount(groups, minlength=count)
         self.clicks = sums(groups, votes.clicks, count)
         self.score_a, self.score_b = (sums(groups, votes.scores[:, system], count) for system in (A, B))

@@ -50,7 +50,7 @@ class Endpoint:
         try:
             try:
                 return self._complete(messages=messages, **({} if self._plain else held))
-            except (openai.BadRequestError, openai.UnprocessableEntityError):
+            except openai.BadRequestError, openai.UnprocessableEntityError:
                 # Not every model takes a temperature or a schema.
                 answer = self._complete(messages=messages)
                 self._plain = True

@@ -53,7 +53,7 @@ def is_unicode(encoding: str) -> bool:
 def check_encoding(encoding: str) -> str:
     try:
         "a".encode(encoding).decode(encoding)
-    except (LookupError, ValueError):
+    except LookupError, ValueError:
         raise InputError(f"There is no encoding called {encoding!r}. Try utf-8 or windows-1252.") from None
     return encoding
 

@@ -120,7 +120,7 @@ class Grid:
         """Replace each row by those that `change` makes of its line and cells: one, none or several."""
         self.replace_rows((line, new) for line, cells in self.rows() for new in change(line, cells))
 
-    def resplit(self, split: Callable[[str], list[str]]) -> "Grid":
+    def resplit(self, split: Callable[[str], list[str]]) -> Grid:
         rows = ((line, split(" ".join(cells).strip())) for line, cells in self.rows())
         return replace(self, rest=rows, delimiter="")
 

@@ -114,7 +114,7 @@ class _Top:
         usual = [header_key(cell) in _UNITS or cell in self.names for cell in words]
         bracketed = [cell[0] in "([" and cell[-1] in ")]" for cell in words]
         if self._heads_numbers(index):
-            return all(map(max, usual, bracketed))
+            return all(map(max, usual, bracketed, strict=True))
         # With no numbers to go by, the row must differ from the next, and "[UNK]" alone is an item.
         is_marked = all(bracketed) and not any(cell[:1] in ("(", "[") for cell in self.rows[index + 1])
         return is_marked and not self._over_numbers(index) and (len(words) > 1 or any(usual))

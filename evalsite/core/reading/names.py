@@ -31,7 +31,7 @@ class Names:
     def __contains__(self, cell: str) -> bool:
         return not self._known.isdisjoint(_keys(cell[:80]))
 
-    def including(self, headers: Iterable[str]) -> "Names":
+    def including(self, headers: Iterable[str]) -> Names:
         given = " ".join(header_key(header) for header in headers if not header.isdecimal())
         return Names({**self.roles, "given": given}, also_data=self.also_data) if given else self
 

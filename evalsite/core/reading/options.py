@@ -3,12 +3,10 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import Literal, TypeVar
+from typing import Literal
 
 from evalsite.core.errors import InputError
 from evalsite.core.wording import listed
-
-T = TypeVar("T")
 
 Progress = Callable[[float], None]
 """Is called with the share of the work that is done, from 0 to 1."""
@@ -40,7 +38,7 @@ class ReadOptions:
         ]
 
 
-def by_role(pairs: Iterable[tuple[str, T]]) -> dict[str, T | list[T]]:
+def by_role[T](pairs: Iterable[tuple[str, T]]) -> dict[str, T | list[T]]:
     """Map each role to its column, or to a list if it has several."""
     grouped: dict[str, list[T]] = {}
     for role, column in pairs:

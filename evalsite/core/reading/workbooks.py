@@ -52,7 +52,7 @@ def workbook_grids(source: Source, progress: Progress) -> Iterator[Grid]:
         shown = (it for it in book.sheets_metadata if it.visible == SheetVisibleEnum.Visible)
         names = (it.name for it in shown if it.typ == SheetTypeEnum.WorkSheet)
         sheets = [it for name in names if (it := book.get_sheet_by_name(name, load_merged_cells=False)).start]
-    except (KeyboardInterrupt, SystemExit):
+    except KeyboardInterrupt, SystemExit:
         raise
     except BaseException:  # A panic in calamine is not an Exception.
         raise InputError(f"{source.name} is a damaged workbook. Open it and save it again.") from None

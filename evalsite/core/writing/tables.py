@@ -110,7 +110,7 @@ def _csv_column(column: tuple[Value, ...], spreadsheet: bool) -> Sequence[Value]
                 changes[value] = "'" + value
         elif value != value:
             changes[value] = None
-    return list(map(changes.get, column, column)) if changes else column
+    return list(map(changes.get, column, column, strict=True)) if changes else column
 
 
 def _json(table: Table) -> Iterator[bytes]:

@@ -1,7 +1,7 @@
 """What can be done with any piece of work: list, read, rename, delete and share it."""
 
 from collections.abc import Collection
-from typing import Any, ClassVar, Generic, cast
+from typing import Any, ClassVar, cast
 
 from django.contrib.auth.models import User
 from drf_spectacular.utils import extend_schema
@@ -17,7 +17,7 @@ from evalsite.core.errors import InputError
 from evalsite.workspace import access, sharing
 from evalsite.workspace.api.fields import Link, Strict, validated
 from evalsite.workspace.api.transport import Parser
-from evalsite.workspace.models import W, Work
+from evalsite.workspace.models import Work
 
 
 class IsAdmin(BasePermission):
@@ -46,16 +46,16 @@ class Resource(viewsets.GenericViewSet[Any]):
         # The address alone decides the format, so that asking a download for `text/csv` is no error.
         return super().perform_content_negotiation(request, force=True)
 
-    def search(self, model: type[W], *related: str) -> list[W]:
+    def search[W: Work](self, model: type[W], *related: str) -> list[W]:
         """Give the page of visible work that the request asks for."""
         text = validated(SearchSerializer, self.request)["search"]
         return self.page_of(access.search(self.request, model, text).prefetch_related(*related))
 
-    def readable(self, model: type[W]) -> W:
+    def readable[W: Work](self, model: type[W]) -> W:
         """Find the work that the address names, if the user may read its results."""
         return access.readable(self.request, model, self.kwargs["pk"])
 
-    def managed(self, model: type[W]) -> W:
+    def managed[W: Work](self, model: type[W]) -> W:
         """Find the work that the address names, if the user may change it. A colleague is told why not."""
         work = self.readable(model)
         if not work.is_managed_by(self.user):
@@ -104,7 +104,7 @@ class SharingSerializer(serializers.Serializer[Work]):
     public_url = Link(source="public_path", allow_null=True, help_text="The read-only results link.")
 
 
-class WorkViewSet(Resource, Generic[W]):
+class WorkViewSet[W: Work](Resource):
     """Every action is for the owner and admins alone, unless `for_colleagues` names it."""
 
     serializer_class: type[WorkSerializer]

@@ -92,7 +92,7 @@ def _run(job: Job, watch: Handler | None) -> None:
                 pass
     except leases.LeaseLostError:
         pass
-    except (KeyboardInterrupt, SystemExit):
+    except KeyboardInterrupt, SystemExit:
         leases.hand_back(job, Job.State.WAITING)
         raise
     except InputError as error:

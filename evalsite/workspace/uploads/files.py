@@ -20,7 +20,7 @@ MAX_NAME_BYTES = 255
 FOLDER_MARK = "\N{DIVISION SLASH}"
 """Stands for "/" in the name of a file from a dropped folder, since Django keeps only what follows a slash."""
 
-Source = UploadedFile | Path
+type Source = UploadedFile[bytes] | Path
 
 
 @contextmanager
@@ -105,7 +105,7 @@ def _copy_file(source: Source, folder: Path, name: str) -> dict[str, Any]:
     try:
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         copy = (folder / name).open("x+b")
-    except (FileExistsError, NotADirectoryError):
+    except FileExistsError, NotADirectoryError:
         raise InputError(f"{name} was given twice. Rename one of the folders.") from None
     with copy, source.open("rb") as original:
         shutil.copyfileobj(original, copy)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -15,10 +14,8 @@ from evalsite.workspace.store import write_file
 
 SKIPS_SHOWN = 20
 
-T = TypeVar("T")
 
-
-def read(upload: Upload, reader: Callable[[list[Path], ReadOptions], tuple[T, ReadReport]]) -> T | None:
+def read[T](upload: Upload, reader: Callable[[list[Path], ReadOptions], tuple[T, ReadReport]]) -> T | None:
     """Run a reader and note the outcome on the upload, which the caller saves. None if there is a problem."""
     content, report = None, ReadReport()
     upload.state, upload.problem = Upload.State.READ, ""

@@ -17,6 +17,6 @@ class SpooledUploadHandler(FileUploadHandler):
     def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
         self.spool.write(raw_data)
 
-    def file_complete(self, file_size: int) -> UploadedFile:
+    def file_complete(self, file_size: int) -> UploadedFile[bytes]:
         self.spool.seek(0)
         return UploadedFile(self.spool, self.file_name, self.content_type, file_size)

@@ -4,7 +4,6 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 from comparisons.method import neighbours
 from comparisons.method.output import Kind
@@ -13,63 +12,67 @@ from evalsite.core.errors import InputError
 from evalsite.core.reading.options import ReadOptions, UnsureError
 from tests.comparisons.readers.layouts import items, read_output
 from tests.evalsite.core.reading.files import save
+from tests.gensim_oracle import ask_gensim
 
 ODD_WORDS = ["</s>", "the", "The", "1984", "0.5", "nan", "#", ",", '"', "café", "語", "no\xa0break"]
+WORDS = [*ODD_WORDS, *(f"w{number}" for number in range(600))]
+VECTORS = np.random.default_rng(0).normal(size=(len(WORDS), 24)).astype(np.float32)
+FILES = {
+    "text.txt": {},
+    "fasttext.vec.gz": {},
+    "glove.txt": {"write_header": False},
+    "binary.bin": {"binary": True},
+    "binary.model": {"binary": True},
+    "binary.gz": {"binary": True},
+}
 
 
 @pytest.fixture(scope="module")
-def model():
-    words = [*ODD_WORDS, *(f"w{number}" for number in range(600))]
-    made = KeyedVectors(24)
-    made.add_vectors(words, np.random.default_rng(0).normal(size=(len(words), 24)).astype(np.float32))
-    return made
+def saved(tmp_path_factory):
+    return tmp_path_factory.mktemp("gensim")
 
 
-def assert_as_gensim(lists, model, **options):
+@pytest.fixture(scope="module")
+def gensim(saved):
+    """Each word's neighbours. The `FILES` are then in `saved`."""
+    return ask_gensim(saved, WORDS, VECTORS, FILES, WORDS, topn=50)["neighbours"]
+
+
+def assert_as_gensim(lists, expected):
     for ranked in lists:
-        words, cosines = zip(*model.most_similar(ranked.headword, topn=50, **options), strict=True)
+        words, cosines = zip(*expected[ranked.headword], strict=True)
         assert ranked.items == list(words)
         assert ranked.scores == pytest.approx(cosines, abs=2e-6)
 
 
-@pytest.mark.parametrize(
-    ("name", "options"),
-    [
-        ("text.txt", {}),
-        ("fasttext.vec.gz", {}),
-        ("glove.txt", {"write_header": False}),
-        ("binary.bin", {"binary": True}),
-        ("binary.model", {"binary": True}),
-        ("binary.gz", {"binary": True}),
-    ],
-)
-def test_neighbours_are_gensims(tmp_path, monkeypatch, model, name, options):
+@pytest.mark.parametrize("name", FILES)
+def test_neighbours_are_gensims(saved, monkeypatch, gensim, name):
     monkeypatch.setattr(neighbours, "SAMPLE", 100)
     monkeypatch.setattr(vectors, "BATCH_NUMBERS", 1000)
-    model.save_word2vec_format(str(tmp_path / name), **options)
-    output, report = read_output([tmp_path / name])
-    assert [ranked.headword for ranked in output.lists] == model.index_to_key
-    assert_as_gensim(output.lists, model)
+    output, report = read_output([saved / name])
+    assert [ranked.headword for ranked in output.lists] == WORDS
+    assert_as_gensim(output.lists, gensim)
     assert (output.kind, output.from_vectors, report.skipped) == (Kind.THESAURUS, True, [])
     assert "by cosine among the first 612 words" in report.notes[0]
 
 
-def test_binary_records_may_end_in_a_line_feed_and_hold_half_a_character(tmp_path, model):
-    records = [word.encode() + b" " + model[word].tobytes() + b"\n" for word in model.index_to_key]
-    path = save(tmp_path, "a.bin", b"".join([b"613 24\n", *records, b"caf\xc3 " + model["the"].tobytes()]))
+def test_binary_records_may_end_in_a_line_feed_and_hold_half_a_character(tmp_path, gensim):
+    records = [word.encode() + b" " + row.tobytes() + b"\n" for word, row in zip(WORDS, VECTORS, strict=True)]
+    path = save(tmp_path, "a.bin", b"".join([b"613 24\n", *records, b"caf\xc3 " + VECTORS[1].tobytes()]))
     output, report = read_output([path])
-    assert_as_gensim(output.lists, model)
+    assert_as_gensim(output.lists, gensim)
     assert [skip.line for skip in report.skipped] == [613]
 
 
 @pytest.mark.parametrize("binary", [False, True])
-def test_listed_headwords_get_neighbours_among_the_first_words(tmp_path, monkeypatch, model, binary):
+def test_listed_headwords_get_neighbours_among_the_first_words(tmp_path, monkeypatch, binary):
     monkeypatch.setattr(vectors, "CANDIDATES", 300)
     monkeypatch.setattr(vectors, "HEADWORDS", 7)
-    model.save_word2vec_format(str(tmp_path / "a"), binary=binary)
+    found, files = ["the", "The", "w500"], {"a": {"binary": binary}}
+    theirs = ask_gensim(tmp_path, WORDS, VECTORS, files, found, topn=50, restrict_vocab=300)
     outputs, report = read_outputs([tmp_path / "a"], headwords=["W500", "the", "absent"])
-    assert [ranked.headword for ranked in outputs[""].lists] == ["the", "The", "w500"]
-    assert_as_gensim(outputs[""].lists, model, restrict_vocab=300)
+    assert [ranked.headword for ranked in outputs[""].lists] == found
+    assert_as_gensim(outputs[""].lists, theirs["neighbours"])
     assert "no vector for “absent”" in report.notes[1]
     assert [len(ranked.items) for ranked in read_outputs([tmp_path / "a"], depth=80)[0][""].lists] == [80] * 7
 
@@ -134,8 +137,8 @@ def test_too_many_numbers_are_refused(tmp_path, monkeypatch):
         read_output([save(tmp_path, "a.vec", "3 2\na 1 0\nb 0 1\nc 1 1\n")])
 
 
-def test_a_pickle_is_refused_with_the_line_that_exports_it(tmp_path, model):
-    model.save(str(tmp_path / "a.model"))
+def test_a_pickle_is_refused_with_the_line_that_exports_it(tmp_path, saved, gensim):
+    (saved / "gensim.model").copy(tmp_path / "a.model")
     save(tmp_path, "renamed.bin.gz", gzip.compress(pickle.dumps({"a": 1})))
     save(tmp_path, "old.pkl", pickle.dumps({"a": 1}, protocol=0))
     for name in ("a.model", "renamed.bin.gz", "old.pkl"):

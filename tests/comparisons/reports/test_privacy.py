@@ -35,7 +35,7 @@ def marked(systems, django_user_model):
     comparison = drafts.create(
         django_user_model.objects.create_user(MARK, f"{MARK}@example.org"),
         Kind.THESAURUS,
-        *map(output, distinct_lists(systems, 3), NAMES),
+        *map(output, distinct_lists(systems, 3), NAMES, strict=False),
         rules=Rules(headwords=["w0", "w1", "w2", MARK], checks=1),
         strata=[
             SimpleUploadedFile(

@@ -22,7 +22,7 @@ from tests.conftest import require
 from tests.servers import Server, program
 from tests.stack import Stack
 
-PACKAGE = "oidc-provider@9.16.1"
+PACKAGE = "oidc-provider@9.17.0"
 CALLBACK = "/sign-in/sso/callback/"
 ADA = {"sub": "u1", "name": "Ada <b>", "email": "ada@example.edu", "email_verified": True}
 
