@@ -1,10 +1,11 @@
 // Starts Swagger UI on the API's schema.
 const reference = document.getElementById("reference");
 
-// For screen readers: no link inside a button, and a name for the dialog's close button.
+// For screen readers: no link inside a button, buttons called what they show, and a name for the close button.
 const accessible = ({ React }) => ({
   components: { DeepLink: ({ text }) => React.createElement("span", null, text) },
   wrapComponents: {
+    Button: (Button) => (props) => React.createElement(Button, { ...props, "aria-label": undefined }),
     CloseIcon: (Icon) => (props) => React.createElement("span", { role: "img", "aria-label": "Dismiss" }, React.createElement(Icon, props)),
   },
 });

@@ -1,5 +1,4 @@
 import csv
-import gzip
 import io
 import tracemalloc
 from dataclasses import replace
@@ -175,16 +174,16 @@ def test_unjudged_documents_are_not_held_in_memory(researcher, monkeypatch):
     monkeypatch.setattr(uploads, "QUICK_BYTES", 0)
     draft(researcher)
     jobs.drain()
-    lines = (f"x{number}\t{'words ' * 100_000}\n" for number in range(80))
-    large = SimpleUploadedFile("more.tsv.gz", gzip.compress("".join(lines).encode(), 1))
+    lines = (f"x{number}\t{'words ' * 100_000}\n" for number in range(160))
+    large = SimpleUploadedFile("more.tsv", "".join(lines).encode())
     study = drafts.create(researcher, [files()["documents"], large], [files()["judgments"]])
     tracemalloc.start()
     jobs.drain()
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     study.refresh_from_db()
-    assert study.dataset.contents.documents == 320
-    assert peak < 24 * 10**6
+    assert study.dataset.contents.documents == 400
+    assert peak < 32 * 10**6  # A third of the text.
 
 
 def test_a_default_name_is_not_a_files_and_an_old_one_is_hidden_until_it_is_changed(researcher):

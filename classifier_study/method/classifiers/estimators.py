@@ -13,7 +13,7 @@ from evalsite.core.errors import InputError
 def logistic_regression(c: float) -> Any:
     from sklearn.linear_model import LogisticRegression
 
-    return LogisticRegression(C=c, max_iter=1000)
+    return LogisticRegression(alpha=1 / c, max_iter=1000)
 
 
 def seeded(estimator: Any, seed: int) -> Any:

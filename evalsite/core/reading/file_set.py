@@ -14,7 +14,7 @@ from evalsite.core.reading.delimited import delimited_grid
 from evalsite.core.reading.dialogue import Dialogue
 from evalsite.core.reading.finding import find_sources
 from evalsite.core.reading.grid import Grid
-from evalsite.core.reading.json_values import is_json_lines, parse_json
+from evalsite.core.reading.json_values import is_json_lines, parse_json, too_deep
 from evalsite.core.reading.names import Names
 from evalsite.core.reading.options import Doubt, Progress, ReadOptions, ReadReport, UnsureError
 from evalsite.core.reading.records import Record, Unwrap, json_records, records_grid
@@ -75,11 +75,14 @@ class FileSet(Dialogue):
         self.named_encoding = options.encoding and decoding.check_encoding(options.encoding)
         self._encodings: dict[str, str] = {}
         """The first file in each encoding."""
+        self.current = ""
+        """The name of the file that is being read."""
 
     def files(self) -> Iterator[File]:
         """Open each file that has anything in it."""
         total, done = sum(source.size for source in self.sources), 0
         for source, path in zip(self.sources, telling_paths(self.sources), strict=True):
+            self.current = source.name
             progress = part_of(self._progress, done / total, source.size / total)
             file = File(source, path, "" if source.workbook else self._encoding(source), progress)
             if source.workbook or file.head.strip():
@@ -137,7 +140,10 @@ def open_file_set(
     with ExitStack() as stack:
         sources, skipped = find_sources(paths, stack)
         report = ReadReport(files=len(sources) + len(skipped), skipped=skipped)
+        file_set = FileSet(sources, options or ReadOptions(), report, progress)
         try:
-            yield FileSet(sources, options or ReadOptions(), report, progress)
+            yield file_set
+        except RecursionError:  # The parser can go deeper than what then prints or compares its values.
+            raise too_deep(file_set.current) from None
         except decoding.EncodingError as error:
             raise UnsureError(str(error), replace(report, doubt=Doubt("encoding"))) from None

@@ -329,6 +329,13 @@ def test_a_run_of_columns_with_one_role_is_named_by_its_ends(read):
     assert report.preview.summary == "Read column 1 as headword and column 2 to column 5 as neighbours."
 
 
+def test_an_entry_nested_to_any_depth_is_refused(read):
+    for depth in range(1_000, 100_000, 3_000):  # Where the stack ends depends on the platform.
+        for opening, closing in ("[]", ('{"a":', "}")):
+            with pytest.raises(InputError, match=r"not read|nested too deeply"):
+                read(f'{{"river": [["stream", 0.5], {opening * depth}1{closing * depth}]}}')
+
+
 def test_one_odd_term_in_a_long_list_is_a_term(read):
     terms = [f"term {letter}{other}" for letter in "zyxwvutsrqpo" for other in "ihgfedcba"]
     terms.insert(50, "a => b")

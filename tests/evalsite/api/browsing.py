@@ -4,7 +4,7 @@
 def authorize(tab, token):
     tab.get_by_role("button", name="Authorize", exact=True).click()
     tab.locator(".modal-ux input").fill(token)
-    tab.get_by_role("button", name="Apply credentials").click()
+    tab.locator(".modal-ux").get_by_role("button", name="Authorize").click()
 
 
 def execute(tab, summary, **parameters):

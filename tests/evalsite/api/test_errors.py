@@ -60,6 +60,14 @@ def test_a_body_that_cannot_be_stored_is_refused(api, path, body):
     assert_error(api.patch(path, body, content_type=JSON), 400)
 
 
+@pytest.mark.parametrize("field", ["name", "practice", "language", "open_cap", "questions", "unknown"])
+def test_a_value_nested_to_any_depth_is_refused(api, path, field):
+    for depth in range(1_000, 100_000, 6_000):  # Where the stack ends depends on the platform.
+        for opening, closing in ("[]", ('{"a":', "}")):
+            body = f'{{"{field}": {opening * depth}1{closing * depth}}}'
+            assert_error(api.patch(path, body, content_type=JSON), 400)
+
+
 def test_text_that_only_looks_like_a_null_is_kept(api, path):
     assert api.patch(path, {"name": "\\u0000"}).json()["name"] == "\\u0000"
 

@@ -178,7 +178,7 @@ HOSTILE = {
     "cut.zip": (lambda: zipped({"a.csv": "a"})[:-30], "cut short"),
     "hollow.ods": (lambda: zipped({"mimetype": "spreadsheet"}), "damaged"),
     "cut.gz": (lambda: gzip.compress(b"abc")[:-5], "cut short"),
-    "deep.json": (lambda: "[" * 5_000 + "]" * 5_000, "nested too deeply"),
+    "deep.json": (lambda: "[" * 1_000_000 + "]" * 1_000_000, "nested too deeply"),
     "deeper.json": (lambda: '{"a":' * 2_000_000, "nested too deeply"),
     "deep.jsonl": (lambda: '{"a": 1}\n' + "[" * 100_000, "nested too deeply"),
     "line.csv": (lambda: "a" * 11_000_000, "line 1: the line is longer"),
