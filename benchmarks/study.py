@@ -120,7 +120,8 @@ def measure(site: Stack, label: str, seed: int) -> Iterator[Figure]:
         yield Figure("… by `evalsite study`, every file written", command.seconds, "s", at_most=30)
         yield from _four_small_topics(site, seed)
         large = write_paper_sized(site.folder / "large", 1, seed, size=14_000)
-        server = family(site.processes[0])
-        worker = timed(lambda: submit(api, large, {"authority": "authority"}), lambda: server)
+        # Workers start on demand, so the processes are listed anew for each sample.
+        server = partial(family, site.processes[0])
+        worker = timed(lambda: submit(api, large, {"authority": "authority"}), server)
         yield Figure("One topic of 14,000 documents, upload to report", worker.seconds, "s")
         yield Figure("… peak memory of a worker", worker.megabytes, "MB", at_most=1000)

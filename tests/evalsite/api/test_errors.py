@@ -63,8 +63,8 @@ def test_a_body_that_cannot_be_stored_is_refused(api, path, body):
 @pytest.mark.parametrize("field", ["name", "practice", "language", "open_cap", "questions", "unknown"])
 def test_a_value_nested_to_any_depth_is_refused(api, path, field):
     for depth in range(1_000, 100_000, 6_000):  # Where the stack ends depends on the platform.
-        for opening, closing in ("[]", ('{"a":', "}")):
-            body = f'{{"{field}": {opening * depth}1{closing * depth}}}'
+        for start, end in ("[]", ('{"a":', "}")):
+            body = f'{{"{field}": {start * depth}1{end * depth}}}'
             assert_error(api.patch(path, body, content_type=JSON), 400)
 
 
