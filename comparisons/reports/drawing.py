@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from os.path import commonprefix
+from itertools import takewhile
 from unicodedata import east_asian_width
 
 from matplotlib.axes import Axes
@@ -69,7 +69,8 @@ def _told_apart(names: Sequence[str], length: int) -> list[str]:
         alike = [other for other, its in zip(names, labels, strict=True) if its == label and other != name]
         if not alike:
             return label
-        start = max(0, len(commonprefix([name, *alike])) - length // 3)  # noqa: RUF071 - These are no paths.
+        shared = takewhile(lambda letters: len(set(letters)) == 1, zip(name, *alike, strict=False))
+        start = max(0, len(list(shared)) - length // 3)
         return shorten(f"…{name[start:]}", length)
 
     return list(map(distinct, names, labels, strict=True))

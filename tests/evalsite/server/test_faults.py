@@ -167,14 +167,19 @@ def test_with_redis_down_or_wiped_voting_goes_on_and_a_study_waits_and_then_runs
 @contextmanager
 def frozen_workers(stack, processes):
     """Workers are the processes that run at a lower priority."""
-    workers = [process for process in processes if process.nice() > psutil.Process().nice()]
-    for process in workers:
-        process.suspend()
+    workers = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):  # A child ends once it has no job.
+            if process.nice() > psutil.Process().nice():
+                process.suspend()
+                workers.append(process)
+    assert workers
     try:
         yield
     finally:
         for process in workers:
-            process.resume()
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
 
 
 def test_while_postgresql_is_away_nothing_is_called_saved_and_afterwards_all_recovers_unaided(tmp_path):
