@@ -21,10 +21,8 @@ def measure(site: Stack, label: str, seed: int) -> Iterator[Figure]:
     """Time both on the same made-up vectors: the search alone, and from a binary file to the lists."""
     random, path = np.random.default_rng(seed), Path(site.folder) / "vectors.bin"
     vectors = random.standard_normal((WORDS, DIMENSIONS), np.float32)
-    words, rows = (
-        [f"w{row}" for row in range(WORDS)],
-        sorted(random.choice(WORDS, HEADWORDS, replace=False).tolist()),
-    )
+    words = [f"w{row}" for row in range(WORDS)]
+    rows = sorted(random.choice(WORDS, HEADWORDS, replace=False).tolist())
     headwords, unit = [words[row] for row in rows], vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
     theirs = ask_gensim(
         site.folder, words, vectors, {path.name: {"binary": True}}, headwords, topn=NEIGHBOURS

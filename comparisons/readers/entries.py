@@ -94,9 +94,9 @@ class Entries:
             values = self._words(cells, lines)
         if len(self._shared) > SHARED_VALUES:
             self._shared.clear()
-        return (
-            values if column == "score" else list(map(self._shared.setdefault, values, values, strict=True))
-        )
+        if column == "score":
+            return values
+        return list(map(self._shared.setdefault, values, values, strict=True))
 
     def _words(self, cells: list[str], lines: list[int]) -> list[str]:
         if len(longest := max(cells, key=len)) > limits.ENTRY_CHARACTERS:

@@ -5,7 +5,7 @@ Rank is file order. A rank column overrides it, and so do the scores where the f
 
 import math
 from collections.abc import Callable, Container, Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, pairwise, starmap
 from operator import ge, le, lt
 from typing import Any
 
@@ -132,6 +132,4 @@ def _all_run(order: Callable[[float, float], bool], entries: Entries, by: str) -
 
 
 def _is_alphabetical(items: list[str]) -> bool:
-    return all(map(lt, items, items[1:], strict=False)) or all(
-        a.casefold() < b.casefold() for a, b in pairwise(items)
-    )
+    return any(all(starmap(lt, pairwise(words))) for words in (items, map(str.casefold, items)))

@@ -38,8 +38,8 @@ def margins(features: Features, labels: NDArray[np.int8], *, c: float = 1.0) -> 
     if not mixed.any():
         return result
     firsts: dict[bytes, int] = {}
-    problems = np.flatnonzero(mixed).tolist()
-    twins = {problem: firsts.setdefault(labels[problem].tobytes(), problem) for problem in problems}
+    to_fit = np.flatnonzero(mixed).tolist()
+    twins = {problem: firsts.setdefault(labels[problem].tobytes(), problem) for problem in to_fit}
     distinct = list(firsts.values())
     documents = _prepare(features)
     bundle = _allocate(documents)

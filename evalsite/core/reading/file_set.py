@@ -14,7 +14,7 @@ from evalsite.core.reading.delimited import delimited_grid
 from evalsite.core.reading.dialogue import Dialogue
 from evalsite.core.reading.finding import find_sources
 from evalsite.core.reading.grid import Grid
-from evalsite.core.reading.json_values import is_json_lines, parse_json, too_deep
+from evalsite.core.reading.json_values import is_json_lines, parse_json
 from evalsite.core.reading.names import Names
 from evalsite.core.reading.options import Doubt, Progress, ReadOptions, ReadReport, UnsureError
 from evalsite.core.reading.records import Record, Unwrap, json_records, records_grid
@@ -143,7 +143,8 @@ def open_file_set(
         file_set = FileSet(sources, options or ReadOptions(), report, progress)
         try:
             yield file_set
-        except RecursionError:  # The parser can go deeper than what then prints or compares its values.
-            raise too_deep(file_set.current) from None
+        except RecursionError:  # From parsing JSON, or from printing a value that only just parsed.
+            advice = "Save it as a flat list of records."
+            raise InputError(f"{file_set.current} is nested too deeply. {advice}") from None
         except decoding.EncodingError as error:
             raise UnsureError(str(error), replace(report, doubt=Doubt("encoding"))) from None

@@ -34,17 +34,11 @@ def parse_json(name: str, text: str, line: int = 1) -> Any:
     refuse_forbidden_escapes(name, text, line)
     try:
         return DECODER.decode(text)
-    except RecursionError:
-        raise too_deep(name) from None
     except json.JSONDecodeError as error:
         raise InputError(
             f"{name}, line {line + error.lineno - 1}: this is not valid JSON ({error.msg.removesuffix(' at')}). "
             "Mend that line or, if the file is cut short, export it again."
         ) from None
-
-
-def too_deep(name: str) -> InputError:
-    return InputError(f"{name} is nested too deeply. Save it as a flat list of records.")
 
 
 def refuse_forbidden_escapes(name: str, text: str, line: int) -> None:
