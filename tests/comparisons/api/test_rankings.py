@@ -6,7 +6,7 @@ from comparisons.models import Comparison
 from evalsite.workspace.models import Upload
 from tests.comparisons import voting
 from tests.comparisons.api.test_comparisons import NEW, at, file
-from tests.comparisons.views.test_ranking_setup import FRUIT_C, SKETCH_A, SKETCH_B, by_system
+from tests.comparisons.views.drafting import FRUIT_C, SKETCH_A, SKETCH_B, by_system
 
 THREE = {"x": voting.FRUIT_A, "y": voting.FRUIT_B, "z": FRUIT_C}
 

@@ -1,82 +1,16 @@
-"""Setting a ranking up, mending a draft, and adding a system later, through the pages."""
-
-import html
+"""Setting a ranking up through the pages."""
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
-from comparisons.method.pages import making
-from comparisons.models import Comparison, Output, Page
-from comparisons.services import adding, closing, deleting, drafts, mending, opening, outputs, preparing
-from evalsite.core.errors import InputError
+from comparisons.models import Comparison, Output
+from comparisons.services import deleting, drafts, mending, opening, outputs, preparing
 from evalsite.core.reading.options import ReadOptions
 from evalsite.workspace import jobs, uploads
 from evalsite.workspace.models import Upload
-from tests.comparisons.voting import FRUIT_A, FRUIT_B, distinct_lists, draft, opened, plain_csv, started, vote
+from tests.comparisons.views.drafting import FRUIT_C, RULES, by_system, file, new, only, post, system_path
+from tests.comparisons.voting import FRUIT_A, FRUIT_B, distinct_lists, draft, opened
 
-pytestmark = pytest.mark.django_db
-
-RULES = {"threshold": 2, "seed": 0, "checks": 0, "click_cap": 99, "count": 3}
-FRUIT_C = {"apple": ["pear", "fig", "pie"], "leek": ["onion", "kale", "wales"], "oak": ["yew", "elm", "tree"]}
-SKETCH_A = {"buy": {"object": ["a", "b"], "adverb": ["d"], "subject": ["s"]}}
-SKETCH_B = {"buy": {"object": ["a", "x"], "manner": ["e"], "subject": ["t"]}}
-
-
-@pytest.fixture(autouse=True)
-def files(settings, tmp_path):
-    settings.FILES_DIR = tmp_path
-    return lambda: [path for path in tmp_path.rglob("*") if path.is_file()]
-
-
-def file(name, lists):
-    return SimpleUploadedFile(name, lists if isinstance(lists, bytes) else plain_csv(lists)[1])
-
-
-def by_system(systems):
-    rows = [
-        f"{name},{word},{item}" for name, lists in systems.items() for word in lists for item in lists[word]
-    ]
-    return file("all.csv", "\n".join(["system,headword,item", *rows]).encode())
-
-
-def new(client, kind="thesaurus", **fields):
-    return html.unescape(client.post("/comparisons/new/", {"kind": kind, **fields}, follow=True).text)
-
-
-def post(client, path="setup/", **fields):
-    return html.unescape(client.post(f"/comparisons/{only().pk}/{path}", fields, follow=True).text)
-
-
-def only():
-    return Comparison.objects.get()
-
-
-def system_path(position):
-    return f"setup/systems/{only().systems.get(position=position).pk}/"
-
-
-@pytest.mark.parametrize("ending", ["put back", "replace again", "delete"])
-def test_a_system_that_is_replaced_by_a_bad_file_can_be_put_back(signed_in, researcher, ending):
-    old = draft(owner=researcher).systems.get(name="beta")
-    mending.replace_system(old, outputs.NewOutput([file("wrong.pdf", b"%PDF-1.7")]))
-    assert f'<option value="{old.output_id}">beta' in signed_in.get(f"/comparisons/{only().pk}/setup/").text
-    if ending == "delete":
-        deleting.delete(only())
-        assert not Upload.objects.exists()
-        return
-    given = outputs.Named(old.output) if ending == "put back" else outputs.NewOutput([file("c.csv", FRUIT_C)])
-    mending.replace_system(only().systems.get(position=1), given)
-    assert (only().preview.pages, Upload.objects.count()) == (3, 2)
-    assert Output.objects.filter(name="beta").exists() == (ending == "put back")
-
-
-def test_a_system_that_is_being_added_outlives_a_bad_file_in_its_place(researcher):
-    comparison = opened(owner=researcher)
-    adding.prepare(comparison, outputs.NewOutput([file("gamma.csv", FRUIT_C)]))
-    with pytest.raises(InputError, match="PDF"):
-        adding.prepare(comparison, outputs.NewOutput([file("wrong.pdf", b"%PDF-1.7")]))
-    adding.prepare(comparison, outputs.Named(outputs.reusable(researcher).get(name="gamma")))
-    assert (adding.open_round(comparison), Upload.objects.count()) == (6, 3)
+pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("files")]
 
 
 def test_twelve_dropped_files_are_twelve_systems_and_a_thirteenth_is_refused(signed_in):
@@ -149,84 +83,6 @@ def test_the_entries_of_the_reuse_menu_are_distinct(signed_in, researcher):
     assert len({label for _, label in menu}) == 5
 
 
-@pytest.mark.parametrize(
-    "wrong", [b"%PDF-1.7\n" + bytes(range(256)), b"", FRUIT_A], ids=["pdf", "empty", "twice"]
-)
-def test_a_wrong_large_file_is_replaced_and_the_good_upload_stays(signed_in, monkeypatch, wrong):
-    monkeypatch.setattr(uploads, "QUICK_BYTES", 0)
-    new(signed_in, files_a=file("good.csv", FRUIT_A), files_b=file("wrong.csv", wrong))
-    jobs.drain()
-    page, good = signed_in.get(f"/comparisons/{only().pk}/setup/").text, only().outputs[0]
-    assert "notice error" in page
-    assert ">Open voting<" not in page
-    post(
-        signed_in,
-        system_path(1),
-        action="replace",
-        **{f"system{only().systems.last().pk}-chosen": file("b.csv", FRUIT_B)},
-    )
-    jobs.drain()
-    assert (only().name, only().outputs[0], only().preview.pages, Upload.objects.count()) == (
-        "good against b",
-        good,
-        3,
-        2,
-    )
-
-
-def test_a_draft_takes_more_files_and_more_systems_and_a_second_click_removes_nothing_more(
-    signed_in, researcher
-):
-    draft(FRUIT_A, {"oak": FRUIT_B["oak"]}, owner=researcher)
-    more = {f"system{only().systems.last().pk}-chosen": file("more.csv", {"leek": FRUIT_B["leek"]})}
-    assert "2 pages with" in post(signed_in, system_path(1), action="add", **more)
-    assert "6 pages with" in post(signed_in, "setup/systems/", files_new=file("c.csv", FRUIT_C))
-    path = system_path(1)
-    post(signed_in, path, action="remove")
-    assert "just changed" in post(signed_in, path, action="remove")
-    assert only().system_names == ("alpha", "c")
-
-
-def test_a_draft_changes_its_kind_and_leaves_its_original_alone(signed_in, researcher, monkeypatch):
-    original = opened(owner=researcher)
-    copy = drafts.duplicate(original, researcher)
-    signed_in.post(f"/comparisons/{copy.pk}/setup/kind/", {"kind": "sketch"})
-    copy.refresh_from_db()
-    assert (copy.kind, copy.system_names, copy.preview.account.pairing[0].name) == (
-        "sketch",
-        ("alpha", "beta"),
-        "collocates",
-    )
-    assert [output.kind for output in original.outputs] == ["thesaurus"] * 2
-
-
-def test_outputs_that_differ_below_the_default_depth_make_a_draft_whose_depth_can_be_raised(signed_in):
-    common = [f"c{n}" for n in range(24)]
-    page = new(
-        signed_in, files_a=file("a.csv", {"w": [*common, "x"]}), files_b=file("b.csv", {"w": [*common, "y"]})
-    )
-    assert "set the depth to 25" in page
-    assert ">Open voting<" not in page
-    assert ">Open voting<" in post(signed_in, **RULES, depth=25)
-
-
-def test_too_many_pages_make_a_draft_that_asks_for_a_sample(signed_in, monkeypatch):
-    monkeypatch.setattr(making, "MAX_PAGES", 20)
-    assert "Draw a sample" in new(
-        signed_in, each=[file(f"{n}.csv", x) for n, x in enumerate(distinct_lists(3, 30))]
-    )
-    assert "15 pages" in post(signed_in, **RULES, sample_size=5)
-
-
-def test_reading_again_keeps_the_choices_that_still_apply(signed_in, researcher):
-    draft(SKETCH_A, SKETCH_B, owner=researcher, pairs={"adverb": "manner"}, leave_out=["subject"])
-    mending.correct(only(), only().outputs[1], ReadOptions("utf-8"))
-    assert (only().rules.pairs, only().rules.leave_out) == ({"adverb": "manner"}, ["subject"])
-    other = {f"system{only().systems.last().pk}-chosen": file("b.csv", {"buy": {"object": ["z", "a"]}})}
-    assert "were dropped" in post(signed_in, system_path(1), action="replace", **other)
-    assert (only().rules.pairs, only().rules.leave_out) == ({}, ["subject"])
-
-
 def test_open_voting_waits_for_no_pages_and_is_harmless_twice(signed_in, researcher, monkeypatch):
     draft(owner=researcher)
     monkeypatch.setattr(uploads, "QUICK_BYTES", 0)
@@ -274,65 +130,6 @@ def test_the_pages_of_a_subject_are_numbered_together_and_in_no_fixed_order_of_p
     assert {page[1:] for page in pages[::3]} == {(0, 1), (0, 2), (1, 2)}
 
 
-def test_a_new_round_keeps_links_votes_and_subjects(signed_in, researcher):
-    comparison = opened(FRUIT_A, FRUIT_B | {"apple": FRUIT_A["apple"]}, owner=researcher, checks=1)
-    vote(evaluator := started(comparison), "oak", {"cask": 1})
-    closing.set_state(comparison, "closed")
-    assert "3 new pages" in post(signed_in, "add/", upload=1, files_new=file("c.csv", FRUIT_C), against=1)
-    assert (only().state, only().system_names, only().preview.pages) == ("closed", ("alpha", "beta"), 2)
-    assert "6 new pages" in post(signed_in, "add/", against="")
-    for _ in range(2):
-        assert "notice error" not in post(signed_in, "add/", against="", start=1)
-    assert (only().state, only().round, only().system_names) == ("open", 2, ("alpha", "beta", "c"))
-    assert set(only().real_pages.values_list("title", "subject", "round")) == {
-        *[("leek", 0, 1), ("oak", 1, 1)],
-        *[("leek", 0, 2), ("oak", 1, 2), ("apple", 2, 2)],
-    }
-    assert list(only().pages.order_by("number").values_list("number", flat=True)) == list(range(1, 11))
-    vote(evaluator, "apple", {"fig": 1})
-    assert signed_in.get(only().get_absolute_url()).status_code == 200
-    assert "Round 2" in signed_in.get(f"/comparisons/{only().pk}/setup/").text
-
-
-@pytest.mark.parametrize(
-    ("lists", "cause"),
-    [
-        (FRUIT_B, "identical"),
-        (["pear", "plum"], "like a term list"),
-        (SKETCH_A, "looks like word sketches"),
-        ({"fig": ["a", "b", "c"]}, "none of the 3"),
-        (b"", "empty"),
-    ],
-)
-@pytest.mark.django_db(transaction=True)
-def test_a_bad_late_system_changes_nothing(signed_in, researcher, files, lists, cause):
-    closing.set_state(opened(owner=researcher), "closed")
-    before = files()
-    assert cause in post(signed_in, "add/", upload=1, files_new=file("c.csv", lists))
-    assert (only().state, only().round, Page.objects.count(), Output.objects.count(), files()) == (
-        "closed",
-        1,
-        3,
-        2,
-        before,
-    )
-
-
-@pytest.mark.django_db(transaction=True)
-def test_a_large_late_system_is_read_by_a_worker_and_goes_with_its_comparison(
-    signed_in, researcher, monkeypatch, files
-):
-    opened(owner=researcher)
-    monkeypatch.setattr(uploads, "QUICK_BYTES", 0)
-    monkeypatch.setattr(jobs, "wake", lambda: None)
-    assert "Reading and comparing" in post(signed_in, "add/", upload=1, files_new=file("c.csv", FRUIT_C))
-    assert "still being prepared" in post(signed_in, "add/", start=1)
-    jobs.drain()
-    assert "Start the new round" in signed_in.get(f"/comparisons/{only().pk}/add/").text
-    deleting.delete(only())
-    assert not files()
-
-
 def test_listed_headwords_reach_word_vectors_without_changing_another_comparison(signed_in, researcher):
     def vectors(name, order):
         rows = [f"w{n} {1 + place * place} {9 - place} 1" for place, n in enumerate(order)]
@@ -347,13 +144,3 @@ def test_listed_headwords_reach_word_vectors_without_changing_another_comparison
     copy.refresh_from_db()
     assert [page.headword for page in preparing.load_pages(copy).contents] == ["w2", "w5"]
     assert [output.contents["headwords"] for output in original.outputs] == [1, 1]
-
-
-def test_a_draft_that_is_down_to_one_system_still_opens_everywhere(signed_in, api, researcher):
-    pk = draft(owner=researcher).pk
-    assert "at least two systems" in post(signed_in, system_path(0), action="remove")
-    assert "only system" in post(signed_in, system_path(0), action="remove")
-    for path in ["/", *(f"/comparisons/{pk}/{tab}" for tab in ("", "settings/", "context/", "try/"))]:
-        assert signed_in.get(path, follow=True).status_code < 500, path
-    assert api.get("/api/v1/dashboard/").status_code == 200
-    assert api.get(f"/api/v1/comparisons/{pk}/setup/").json()["output_b"] is None
